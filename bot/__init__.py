@@ -1,0 +1,1 @@
+"""What knows GitHub or runs the service."""

@@ -1,0 +1,26 @@
+"""The `onnx-triage` command. Each subcommand is imported on use, to keep start-up short."""
+
+import importlib
+
+import click
+
+_COMMANDS = {
+    "diagnose": "diagnostics.cli.diagnose",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(_COMMANDS[cmd_name]).command
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="onnx-triage", prog_name="onnx-triage")
+def main() -> None:
+    """Diagnose ONNX problems, in a terminal or as a GitHub bot."""

@@ -1,0 +1,1 @@
+"""Dated tables of releases, kernels and operators."""

@@ -1,0 +1,1 @@
+"""Text, logs and archives: told by content, decoded and cleaned once."""

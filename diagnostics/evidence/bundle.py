@@ -1,0 +1,28 @@
+"""Everything that a reporter brought, unpacked and sorted by content."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from diagnostics.evidence.document import Document
+from diagnostics.report import Skipped
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    """A file that is an ONNX model, or is named like one. It has not been parsed.
+
+    Its external data, if any came, lies at the same relative place as on the reporter's disk.
+    """
+
+    path: Path
+    name: str  # The file name that the reporter knows, for replies and fix steps.
+    attached: bool = False  # It came in an archive or a download, where weights may be left out.
+
+
+@dataclass
+class Bundle:
+    documents: list[Document] = field(default_factory=list)
+    models: list[ModelFile] = field(default_factory=list)
+    tensors: list[Path] = field(default_factory=list)  # .npy, .npz and TensorProto files.
+    skipped: list[Skipped] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""Typed facts that rules read, each with its source."""

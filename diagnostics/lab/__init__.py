@@ -1,0 +1,1 @@
+"""The only place where a stranger's model is parsed or run."""

@@ -1,0 +1,40 @@
+"""What a diagnosis is given, and how it may work."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from diagnostics.report import Skipped
+
+Provider = Literal["cpu", "cuda"]
+
+
+@dataclass(frozen=True)
+class IssueText:
+    """Markdown written by a reporter: an issue, or (with no title) a later comment."""
+
+    body: str
+    title: str = ""
+    source: str = "issue"
+
+
+# A path is a text, a log, a model, an archive or a folder. A link that could not be downloaded
+# comes as `Skipped`, so that the report can say so.
+Input = IssueText | Path | Skipped
+
+
+def _ignore(message: str) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Options:
+    run: bool = True  # False: read the graph, but run nothing and verify no fix.
+    runtime: str | None = None  # An onnxruntime release, "reported", or None for the installed one.
+    provider: Provider = "cpu"
+    trusted: bool = False  # The files are the caller's own, so a missing sandbox is only a notice.
+    disabled_rules: frozenset[str] = frozenset()
+    work_dir: Path | None = None  # Scratch folders go under this one; default: the system's.
+    cache_dir: Path | None = None  # Other onnxruntime releases are kept here; default: the user's.
+    progress: Callable[[str], None] = _ignore
