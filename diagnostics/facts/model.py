@@ -1,0 +1,271 @@
+"""What the lab found out about a model.
+
+Every string here came from a stranger's file: quote it before it goes into a reply. Element types
+have onnxruntime's names ("float", "float16", "double", "int64", "bool"); "" means unknown.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Dimension = int | str | None  # A size, the name of a dynamic dimension, or an unnamed one.
+Shape = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Value:
+    """An input or output of a model."""
+
+    name: str
+    dtype: str  # For a value that is no tensor, the whole type: "seq(tensor(float))".
+    shape: tuple[Dimension, ...] | None = None  # None when even the rank is unknown.
+
+    @property
+    def is_static(self) -> bool:
+        return self.shape is not None and all(isinstance(size, int) for size in self.shape)
+
+    def __str__(self) -> str:
+        sizes = ("...",) if self.shape is None else ("?" if s is None else s for s in self.shape)
+        return f"{self.name}: {self.dtype}[{', '.join(map(str, sizes))}]"
+
+
+@dataclass(frozen=True)
+class Node:
+    op: str
+    name: str  # "" when the model gives none.
+    output: str  # The first output, which identifies even a node without a name.
+    scope: str = ""  # Where it lies outside the main graph: "Loop_3/body", "function Swish".
+
+    @property
+    def label(self) -> str:
+        return self.name or f"{self.op} -> {self.output}"
+
+
+@dataclass(frozen=True)
+class OperatorUse:
+    """The nodes that use one operator with one set of types, subgraphs and functions included."""
+
+    domain: str  # "" is ai.onnx.
+    op: str
+    opset: int | None  # The version of `domain` that the model imports, if it does.
+    since: int | None  # The version of ONNX's definition in force; None if ONNX has none there.
+    introduced: int | None  # The first opset in which ONNX defines it; None if it never does.
+    types: tuple[tuple[str, str], ...]  # Type parameters that are known: (("T", "bool"),).
+    expandable: bool  # ONNX defines it by a function, so a runtime needs no kernel for it.
+    count: int
+    nodes: tuple[Node, ...]  # The first few.
+
+
+DefectKind = Literal[
+    "unsorted",
+    "cycle",
+    "duplicate-value",
+    "duplicate-node",
+    "dangling-input",
+    "stale-shape",
+    "stale-type",
+    "mixed-types",
+    "forbidden-type",
+    "constant-index",
+]
+
+
+@dataclass(frozen=True)
+class Defect:
+    """A breach of the ONNX specification that shows without running anything."""
+
+    kind: DefectKind
+    node: Node
+    value: str  # The value at fault.
+    found: str = ""  # Its declared shape or type, its type among mixed ones, or the index.
+    expected: str = ""  # What follows from the graph, or what is allowed.
+    count: int = 1  # How many defects of this kind the model has; only the first few are listed.
+
+
+@dataclass(frozen=True)
+class DataFile:
+    """A file that holds a model's external weights."""
+
+    location: str
+    needed: int  # Bytes.
+    size: int | None  # None when it is absent.
+    outside: bool = False  # The location leaves the model's folder, which runtimes refuse.
+
+    @property
+    def is_whole(self) -> bool:
+        return self.size is not None and self.size >= self.needed
+
+
+@dataclass(frozen=True)
+class Outline:
+    ir_version: int
+    opsets: tuple[tuple[str, int], ...]  # (domain, version); "" is ai.onnx.
+    producer: str  # "pytorch 2.4.0"
+    inputs: tuple[Value, ...]  # Without those that an initializer fills.
+    outputs: tuple[Value, ...]
+    node_count: int
+    operators: tuple[OperatorUse, ...] = ()
+    functions: tuple[str, ...] = ()  # Model-local functions, as "domain:name".
+    data_files: tuple[DataFile, ...] = ()
+    defects: tuple[Defect, ...] = ()
+
+    @property
+    def opset(self) -> int | None:
+        return dict(self.opsets).get("")
+
+    @property
+    def dynamic_inputs(self) -> tuple[Value, ...]:
+        return tuple(value for value in self.inputs if value.shape and not value.is_static)
+
+    @property
+    def dimension_names(self) -> tuple[str, ...]:
+        """The named dynamic dimensions of the inputs, in order of appearance."""
+        sizes = (size for value in self.inputs for size in value.shape or ())
+        return tuple(dict.fromkeys(size for size in sizes if isinstance(size, str)))
+
+    @property
+    def has_weights(self) -> bool:
+        return all(file.is_whole for file in self.data_files)
+
+    def uses_type(self, dtype: str) -> bool:
+        return any(dtype == bound for use in self.operators for _, bound in use.types)
+
+
+FileKind = Literal[
+    "empty",
+    "truncated",
+    "damaged",
+    "text-mode",
+    "zero-filled",
+    "lfs-pointer",
+    "web-page",
+    "no-graph",
+    "over-2gb",
+    "other-format",
+]
+
+
+@dataclass(frozen=True)
+class BadFile:
+    """What a file is when it is not a whole ONNX model."""
+
+    kind: FileKind
+    detail: str = ""  # For "other-format", the format: "a PyTorch checkpoint".
+    expected_size: int | None = None  # What a pointer names, or the least that a cut file needs.
+
+
+Ending = Literal["ok", "error", "crashed", "timed-out", "out-of-memory"]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One attempt to load the model, or to run it on one set of inputs."""
+
+    release: str
+    provider: str
+    stage: Literal["load", "run"]
+    ending: Ending
+    message: str = ""  # onnxruntime's error, or the signal that ended it.
+    optimized: bool = True  # False: the graph optimizer was off.
+    inputs: Literal["attached", "made-up", "none"] = "none"
+    shapes: tuple[tuple[str, Shape], ...] = ()  # Of the inputs that were fed.
+    warnings: str = ""  # What onnxruntime logged.
+
+    @property
+    def ok(self) -> bool:
+        return self.ending == "ok"
+
+
+@dataclass(frozen=True)
+class FrozenSize:
+    """A constant that holds a size which ought to follow an input."""
+
+    node: Node  # The Reshape that holds the size, or the node that brings the constant in.
+    failing: Node  # Where the run stops, often further down.
+    constant: str  # The value that holds the size.
+    content: tuple[int | None, ...]  # A Reshape's target (None where computed), or a shape.
+    axis: int  # The frozen entry of `content`.
+    trial: Trial  # The run that failed.
+    input: str = ""  # The input axis that it ought to follow; "" when the inputs are static.
+    input_axis: int = 0
+    dimension: str = ""  # That axis's name, if it has one.
+    works_at: int | None = None  # The size of that axis at which the model runs.
+    direct: bool = True  # False: the constant fits a size computed from the axis, as in a ViT.
+
+
+@dataclass(frozen=True)
+class BadIndex:
+    """An index that is out of range, and that no made-up input had a say in."""
+
+    node: Node
+    trial: Trial
+    input: str = ""  # The attached input that the index comes from; "" for a constant.
+
+
+@dataclass(frozen=True)
+class Overflow:
+    """Values that pass float16's range and so change an output."""
+
+    nodes: tuple[Node, ...]  # Those whose results pass it, first the one that does the harm.
+    peak: float | None  # The first one's largest magnitude in float32.
+    output: str
+    hidden: bool  # The provider computed in float32, and so gave a sound answer.
+    trial: Trial
+
+
+@dataclass(frozen=True)
+class Drift:
+    """An output that changes when the graph optimizer is switched off."""
+
+    output: str
+    difference: float  # The largest, as a share of the output's largest magnitude.
+    trial: Trial
+
+
+@dataclass(frozen=True)
+class Probe:
+    """What one onnxruntime release did with the model."""
+
+    release: str
+    provider: str
+    trials: tuple[Trial, ...] = ()  # The load comes first.
+    stand_in_weights: bool = False  # Zeros stood in for absent weights: values mean nothing.
+    frozen: FrozenSize | None = None
+    bad_index: BadIndex | None = None
+    overflow: Overflow | None = None
+    drift: Drift | None = None
+    optimizer_fault: Trial | None = None  # It failed, and passes with the optimizer off.
+    not_run: str = ""  # Why a model that loads was not run: a clause.
+
+    @property
+    def load_failure(self) -> Trial | None:
+        return next((t for t in self.trials[:1] if t.stage == "load" and not t.ok), None)
+
+    @property
+    def runs(self) -> tuple[Trial, ...]:
+        return tuple(t for t in self.trials if t.stage == "run" and t.optimized)
+
+    @property
+    def ran(self) -> bool:
+        """It ran on at least one set of inputs."""
+        return any(trial.ok for trial in self.runs)
+
+    @property
+    def failure(self) -> Trial | None:
+        """The first failure with default settings. Made-up inputs may be to blame for it."""
+        return next((t for t in self.trials if t.optimized and not t.ok), None)
+
+
+@dataclass(frozen=True)
+class ModelFacts:
+    name: str  # The file name that the reporter knows.
+    size: int  # Bytes, without external data.
+    attached: bool = False  # It came in an archive or a download, where weights may be left out.
+    bad_file: BadFile | None = None
+    outline: Outline | None = None  # None for a bad file, or one that could not be examined.
+    probe: Probe | None = None  # On the release that was asked for; None when nothing ran.
+    newest: Probe | None = None  # On the newest release, tried when an older one fails.
+    not_run: str = ""  # Why there is no outline or no probe: a clause.
+
+    @property
+    def trials(self) -> tuple[Trial, ...]:
+        return self.probe.trials if self.probe else ()
