@@ -1,0 +1,165 @@
+"""Free a batch size or length that the export froze into the target of a Reshape."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import prod
+
+from diagnostics.facts.model import FrozenSize
+from diagnostics.fixes.repairs.repair import Job, Repair
+from diagnostics.fixes.repairs.script import Edit, fill, literal
+from diagnostics.fixes.repairs.typed_edit import INFER, inlined
+from diagnostics.quoting import code, listing
+
+Target = tuple[int, ...]
+Pattern = tuple[int | None, ...]  # A target, with None where the graph computes an entry.
+
+# Both scripts pick nodes by their target, not by name, and so mend every layer at once.
+_NEW_CONSTANT = """
+    targets = $targets  # $legend
+    for node in list(model.graph.all_nodes()):
+        shape = node.op_type == "Reshape" and ir.convenience.get_const_tensor(node.inputs[1])
+        if shape and (target := targets.get(tuple(shape.numpy()))):
+            free = ir.tensor(target, ir.DataType.INT64)
+            node.prepend(constant := ir.node("Constant", [], {"value": free}))
+            node.replace_input_with(1, constant.outputs[0])
+            node.attributes.pop("allowzero", None)
+"""
+_FOLLOW_INPUT = """
+    # For each frozen target: the entry to free, and the input and axis that it must follow.
+    frozen = $frozen
+    inputs = {value.name: value for value in model.graph.inputs}
+
+    def entries(value):
+        if (tensor := ir.convenience.get_const_tensor(value)) is not None:
+            return tuple(tensor.numpy().flat)
+        if (node := value.producer()) and node.op_type in ("Concat", "Unsqueeze"):
+            parts = node.inputs if node.op_type == "Concat" else node.inputs[:1]
+            return tuple(entry for part in parts for entry in entries(part))
+        return (None,)
+
+    for node in list(model.graph.all_nodes()):
+        if node.op_type == "Reshape" and (target := entries(node.inputs[1])) in frozen:
+            entry, name, axis = frozen[target]
+            tape = ir.tape.Tape()
+            index = tape.op("Constant", [], {"value": ir.tensor([axis], ir.DataType.INT64)})
+            size = tape.op("Gather", [tape.op("Shape", [inputs[name]]), index])
+            mask = ir.tensor([i == entry for i in range(len(target))])
+            chosen = tape.op("Constant", [], {"value": mask})
+            free = tape.op("Where", [chosen, size, node.inputs[1]])
+            node.prepend(tape.nodes)
+            node.replace_input_with(1, free)
+"""
+_FORGET_SHAPES = """
+    $loop
+        for value in node.outputs:  # The recorded shapes hold the frozen size too.
+            $forget
+    $infer
+    RemoveUnusedNodesPass()(model)
+    NameFixPass()(model)
+"""
+_INNER_ONLY = "if value not in model.graph.outputs:\n            value.shape = None"
+_OUTPUTS_TOO = (
+    "known = value.shape is not None and value in model.graph.outputs\n"
+    "        value.shape = ir.Shape([None] * len(value.shape)) if known else None"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _ReshapeRepair(Repair):
+    outputs: bool = False  # The declared output shapes hold the frozen size as well.
+
+    @property
+    def interface_change(self) -> str:
+        return "The declared output shapes are inferred again." if self.outputs else ""
+
+    def variants(self) -> Sequence[Repair]:
+        return (self,) if self.outputs else (self, replace(self, outputs=True))
+
+    def _edit(self, job: Job, loop: str) -> Edit:
+        forget = _OUTPUTS_TOO if self.outputs else _INNER_ONLY
+        script = fill(_FORGET_SHAPES, loop=loop, forget=forget, infer=INFER)
+        return inlined(job, script, "NameFixPass", "RemoveUnusedNodesPass", "ShapeInferencePass")
+
+
+@dataclass(frozen=True)
+class FreeReshape(_ReshapeRepair):
+    """Each Reshape to a constant among the keys of `targets` gets that key's value instead."""
+
+    targets: Mapping[Target, Target]
+
+    @property
+    def advice(self) -> str:
+        (frozen, free), *others = self.targets.items()
+        rest = ", and free the other frozen targets likewise" if others else ""
+        return f"Reshape to {code(list(free))} in place of {code(list(frozen))}{rest}."
+
+    def absorb(self, later: Repair) -> Repair | None:
+        if not isinstance(later, FreeReshape):
+            return None
+        return FreeReshape({**self.targets, **later.targets}, outputs=self.outputs or later.outputs)
+
+    def actions(self, job: Job) -> Sequence[Edit]:
+        copies = any(0 in target for target in self.targets.values())
+        loop = fill(
+            _NEW_CONSTANT,
+            targets=literal({frozen: list(free) for frozen, free in self.targets.items()}),
+            legend="0 copies the input's size." if copies else "-1 takes the size that is left.",
+        )
+        return [self._edit(job, loop)]
+
+
+@dataclass(frozen=True)
+class FollowInput(_ReshapeRepair):
+    """For a target with no -1 to spare: `frozen` maps it to (entry, input, axis of the input)."""
+
+    frozen: Mapping[Pattern, tuple[int, str, int]]
+
+    @property
+    def advice(self) -> str:
+        inputs = listing(name for _, name, _ in self.frozen.values())
+        return f"Make each frozen `Reshape` read its size from {inputs}."
+
+    def absorb(self, later: Repair) -> Repair | None:
+        if not isinstance(later, FollowInput):
+            return None
+        return FollowInput({**self.frozen, **later.frozen}, outputs=self.outputs or later.outputs)
+
+    def actions(self, job: Job) -> Sequence[Edit]:
+        return [self._edit(job, fill(_FOLLOW_INPUT, frozen=literal(self.frozen)))]
+
+
+def repair_for(size: FrozenSize) -> Repair | None:
+    """The repair for a size that the lab traced, if a Reshape holds it and an input decides it."""
+    if size.node.op != "Reshape" or not size.input:
+        return None
+    target = tuple(entry for entry in size.content if entry is not None)
+    if target == size.content and -1 not in target:
+        return FreeReshape({target: (*target[: size.axis], -1, *target[size.axis + 1 :])})
+    if size.direct:
+        return FollowInput({size.content: (size.axis, size.input, size.input_axis)})
+    return None
+
+
+def repair_for_error(actual: Sequence[int], requested: Sequence[int]) -> Repair | None:
+    """The repair for the two shapes in onnxruntime's error, if a frozen size explains them."""
+    if not actual or not requested or min(*actual, *requested) < 1:
+        return None
+    free = _copy_leading_sizes(actual, requested) or _free_one_size(actual, requested)
+    return FreeReshape({tuple(requested): free}) if free else None
+
+
+def _copy_leading_sizes(actual: Sequence[int], requested: Sequence[int]) -> Target | None:
+    """Only the trailing sizes are regrouped, as into attention heads: the others are copied."""
+    for lead in range(2, min(len(actual), len(requested))):
+        if prod(requested[lead:]) == prod(actual[lead:]):
+            return (0,) * lead + tuple(requested[lead:])
+    return None
+
+
+def _free_one_size(actual: Sequence[int], requested: Sequence[int]) -> Target | None:
+    """Frees the entry that, to make the sizes agree, would have to equal one of the input's."""
+    for axis, size in enumerate(requested):
+        needed, left_over = divmod(prod(actual) * size, prod(requested))
+        if needed in actual and needed != size and not left_over:
+            return (*requested[:axis], -1, *requested[axis + 1 :])
+    return None

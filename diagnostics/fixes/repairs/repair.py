@@ -1,0 +1,121 @@
+"""What every repair has in common. A repair is data; all it does is write the steps to post."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import PurePosixPath
+from typing import ClassVar
+
+from diagnostics.fixes.repairs.script import Command, Edit, write_script
+from diagnostics.fixes.steps import pip_install, python, shell
+from diagnostics.report import Fix, Step
+
+
+@dataclass(frozen=True)
+class Job:
+    """The file that a repair reads, the one that it writes, and what is known of the model.
+
+    None stands for "not known", as for a model that is only named in a log.
+    """
+
+    source: str
+    target: str
+    os: str | None = None
+    external_data: bool | None = None
+    functions: bool | None = None
+
+    @classmethod
+    def for_model(cls, model_name: str | None, os: str | None = None) -> "Job":
+        """The steps run in the model's folder and write `NAME.fixed.onnx` beside it."""
+        path = PurePosixPath((model_name or "").replace("\\", "/"))
+        if path.name in ("", ".."):
+            path = PurePosixPath("model.onnx")
+        return cls(path.name, f"{path.stem}.fixed.onnx", os)
+
+
+class Repair(ABC):
+    # Loading and running prove too little for this repair: its results must match a baseline.
+    needs_baseline: ClassVar[bool] = False
+
+    @property
+    @abstractmethod
+    def advice(self) -> str:
+        """What the steps do, as an order: Markdown on one line."""
+
+    @property
+    def interface_change(self) -> str:
+        """A sentence on how the inputs or outputs change; empty when they must stay as they are."""
+        return ""
+
+    @abstractmethod
+    def actions(self, job: Job) -> Sequence[Edit | Command]:
+        """The edits and commands, in order."""
+
+    def variants(self) -> Sequence["Repair"]:
+        """Ways to the same end, best first. The lab offers the first that works."""
+        return (self,)
+
+    def absorb(self, later: "Repair") -> "Repair | None":
+        """One repair that does the work of this and a later one, if there is such a repair."""
+        return None
+
+    def packages(self, job: Job) -> list[str]:
+        names: set[str] = set()
+        for action in self.actions(job):
+            names.update(action.packages)
+            if isinstance(action, Edit):
+                names.add(action.library.replace("_", "-"))
+        return sorted(names)
+
+    def steps(self, job: Job) -> tuple[Step, ...]:
+        """The steps that make `job.target` from `job.source`, which they leave alone."""
+        return (pip_install(*self.packages(job)), *_steps(self.actions(job), job))
+
+    def fix_for(self, job: Job) -> Fix:
+        advice = f"{self.advice} {self.interface_change}".rstrip()
+        return Fix(advice, self.steps(job), job.target)
+
+    def fix(self, model_name: str | None = None, os: str | None = None) -> Fix:
+        """The fix for a model that is known only by name, if that. It has not been run."""
+        return self.fix_for(Job.for_model(model_name, os))
+
+
+@dataclass(frozen=True)
+class Chain(Repair):
+    """Several repairs, one after the other. Neighbours that can share a script do."""
+
+    repairs: tuple[Repair, ...]
+
+    @property
+    def advice(self) -> str:
+        first, *rest = (repair.advice for repair in self.repairs)
+        return " ".join([first, *(f"Then {advice[0].lower()}{advice[1:]}" for advice in rest)])
+
+    @property
+    def interface_change(self) -> str:
+        changes = dict.fromkeys(repair.interface_change for repair in self.repairs)
+        return " ".join(filter(None, changes))
+
+    def actions(self, job: Job) -> Sequence[Edit | Command]:
+        return [action for repair in self.repairs for action in repair.actions(job)]
+
+    def then(self, later: Repair) -> "Chain":
+        for i, repair in enumerate(self.repairs):
+            if both := repair.absorb(later):
+                return Chain((*self.repairs[:i], both, *self.repairs[i + 1 :]))
+        return Chain((*self.repairs, later))
+
+
+def _steps(actions: Sequence[Edit | Command], job: Job) -> Iterator[Step]:
+    for library, group in groupby(actions, lambda each: isinstance(each, Edit) and each.library):
+        neighbours = list(group)
+        if library:
+            edits = [edit for edit in neighbours if isinstance(edit, Edit)]
+            external_data = job.external_data is not False
+            yield python(write_script(edits, job.source, job.target, external_data=external_data))
+            job = replace(job, source=job.target)
+        for command in neighbours:
+            if isinstance(command, Command):
+                yield shell([*command.argv, job.source, job.target], job.os)
+                job = replace(job, source=job.target)

@@ -1,0 +1,95 @@
+"""Give dynamic dimensions one size each, in the inputs and in the outputs."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from diagnostics.fixes.repairs.repair import Job, Repair
+from diagnostics.fixes.repairs.script import Command, Edit, fill, literal, looks_like_text
+from diagnostics.quoting import code
+
+_TOOL = ("python", "-m", "onnxruntime.tools.make_dynamic_shape_fixed")
+_MOST_COMMANDS = 4  # The tool takes one dimension a call; past this many, a script reads better.
+# What every shell hands to a program unchanged once quoted, and argparse takes for no option.
+_SHELL_SAFE = re.compile(r"\w[\w ./:+()-]*", re.ASCII)
+
+_BY_NAME = """
+    sizes = $sizes
+    for graph in model.graphs():
+        for value in [*graph.inputs, *(output for node in graph for output in node.outputs)]:
+            if value.shape is not None:
+                value.shape = ir.Shape([sizes.get(str(dim), dim) for dim in value.shape])
+"""
+_BY_INPUT = """
+    shapes = $shapes
+    for value in model.graph.inputs:
+        if value.name in shapes:
+            value.shape = ir.Shape(shapes[value.name])
+"""
+_INFER = "ShapeInferencePass(strict_mode=False)(model)"
+# onnx cannot infer a shape that the graph computes; onnxruntime folds the computation away.
+_ASK_RUNTIME = """
+    session = onnxruntime.InferenceSession($path, providers=["CPUExecutionProvider"])
+    for output, found in zip(model.graph.output, session.get_outputs()):
+        for dim, size in zip(output.type.tensor_type.shape.dim, found.shape):
+            if isinstance(size, int):
+                dim.dim_value = size
+"""
+
+
+@dataclass(frozen=True)
+class StaticShapes(Repair):
+    """`dims` sizes named dimensions; `inputs` gives whole shapes, for those with no name."""
+
+    dims: Mapping[str, int] = field(default_factory=dict)
+    inputs: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    ask_runtime: bool = False  # Take from onnxruntime the output shapes that onnx cannot infer.
+
+    @property
+    def advice(self) -> str:
+        sizes = [f"{code(name)} = {size}" for name, size in self.dims.items()]
+        sizes += [f"{code(name)} = {code(str(list(shape)))}" for name, shape in self.inputs.items()]
+        if len(sizes) > _MOST_COMMANDS:
+            return "Give each dynamic dimension the size that you will run with."
+        return f"Make the shapes static ({', '.join(sizes)}); put in the sizes that you run with."
+
+    @property
+    def interface_change(self) -> str:
+        return "The model then takes no other size."
+
+    def variants(self) -> Sequence[Repair]:
+        return self, replace(self, ask_runtime=True)
+
+    def actions(self, job: Job) -> Sequence[Edit | Command]:
+        actions = self._commands() if self._tool_suits(job) else [self._edit()]
+        if self.ask_runtime:
+            script = fill(_ASK_RUNTIME, path=literal(job.target))
+            return [*actions, Edit("onnx", script, ("import onnxruntime",))]
+        return actions
+
+    def _tool_suits(self, job: Job) -> bool:
+        # The tool pulls external weights into the model file, which fails past 2 GB.
+        names = [*self.dims, *self.inputs]
+        return (
+            job.external_data is not True
+            and len(names) <= _MOST_COMMANDS
+            and not looks_like_text(job.source)
+            and all(_SHELL_SAFE.fullmatch(name) for name in [*names, job.source])
+        )
+
+    def _commands(self) -> Sequence[Edit | Command]:
+        options = [("--dim_param", dim, "--dim_value", str(n)) for dim, n in self.dims.items()]
+        options += [
+            ("--input_name", name, "--input_shape", ",".join(map(str, shape)))
+            for name, shape in self.inputs.items()
+        ]
+        return [Command((*_TOOL, *option), ("onnx",)) for option in options]
+
+    def _edit(self) -> Edit:
+        parts = []
+        if self.dims:
+            parts.append(fill(_BY_NAME, sizes=literal(self.dims)))
+        if self.inputs:
+            shapes = {name: list(shape) for name, shape in self.inputs.items()}
+            parts.append(fill(_BY_INPUT, shapes=literal(shapes)))
+        return Edit("onnx_ir", "\n".join([*parts, _INFER]), passes=("ShapeInferencePass",))
