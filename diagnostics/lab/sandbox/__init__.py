@@ -1,0 +1,27 @@
+"""Child processes for work on strangers' models: no credentials, no network, and limits.
+
+`find_sandbox()` gives the strongest method that passes its canary test on this machine.
+docs/security.md has the security model.
+"""
+
+from diagnostics.lab.sandbox.canary import SandboxUnavailable, find_sandbox, prove
+from diagnostics.lab.sandbox.child import Child, ChildEnded
+from diagnostics.lab.sandbox.files import UnsafeFile, copy_file, read_file
+from diagnostics.lab.sandbox.methods import Sandbox, plain_process
+from diagnostics.lab.sandbox.outcome import Ending, Limits, Outcome
+
+__all__ = [
+    "Child",
+    "ChildEnded",
+    "Ending",
+    "Limits",
+    "Outcome",
+    "Sandbox",
+    "SandboxUnavailable",
+    "UnsafeFile",
+    "copy_file",
+    "find_sandbox",
+    "plain_process",
+    "prove",
+    "read_file",
+]
