@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import PurePosixPath
 from typing import ClassVar
 
+from diagnostics.facts.model import ModelFacts
 from diagnostics.fixes.repairs.script import Command, Edit, write_script
 from diagnostics.fixes.steps import pip_install, python, shell
 from diagnostics.report import Fix, Step
@@ -26,12 +27,20 @@ class Job:
     functions: bool | None = None
 
     @classmethod
-    def for_model(cls, model_name: str | None, os: str | None = None) -> "Job":
+    def for_model(cls, model: ModelFacts | str | None, os: str | None = None) -> "Job":
         """The steps run in the model's folder and write `NAME.fixed.onnx` beside it."""
-        path = PurePosixPath((model_name or "").replace("\\", "/"))
+        name, outline = (
+            (model.name, model.outline) if isinstance(model, ModelFacts) else (model, None)
+        )
+        path = PurePosixPath((name or "").replace("\\", "/"))
         if path.name in ("", ".."):
             path = PurePosixPath("model.onnx")
-        return cls(path.name, f"{path.stem}.fixed.onnx", os)
+        job = cls(path.name, f"{path.stem}.fixed.onnx", os)
+        if outline is None:
+            return job
+        return replace(
+            job, external_data=bool(outline.data_files), functions=bool(outline.functions)
+        )
 
 
 class Repair(ABC):
@@ -76,9 +85,9 @@ class Repair(ABC):
         advice = f"{self.advice} {self.interface_change}".rstrip()
         return Fix(advice, self.steps(job), job.target)
 
-    def fix(self, model_name: str | None = None, os: str | None = None) -> Fix:
-        """The fix for a model that is known only by name, if that. It has not been run."""
-        return self.fix_for(Job.for_model(model_name, os))
+    def fix(self, model: ModelFacts | str | None = None, os: str | None = None) -> Fix:
+        """The fix, not run, for a model that was examined or is only known by its file name."""
+        return self.fix_for(Job.for_model(model, os))
 
 
 @dataclass(frozen=True)
