@@ -1,8 +1,12 @@
 """The `onnx-triage` command. Each subcommand is imported on use, to keep start-up short."""
 
 import importlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import click
+
+from diagnostics.options import Input
 
 _COMMANDS = {
     "diagnose": "diagnostics.cli.diagnose",
@@ -20,7 +24,17 @@ class _LazyGroup(click.Group):
         return command
 
 
+def _download(texts: Sequence[str], into: Path, progress: Callable[[str], None]) -> Sequence[Input]:
+    from bot.downloads import download_links
+    from bot.settings import Settings
+
+    origins = Settings().extra_download_origins
+    return download_links(texts, into, extra_origins=origins, progress=progress)
+
+
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="onnx-triage", prog_name="onnx-triage")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Diagnose ONNX problems, in a terminal or as a GitHub bot."""
+    context.obj = _download

@@ -73,6 +73,7 @@ class Finding:
     explanation: str
     evidence: tuple[Evidence, ...] = ()
     fixes: tuple[Fix, ...] = ()
+    aside: bool = False  # Worth saying next to something else, but not worth a reply by itself.
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,7 @@ def _finding_to_json(finding: Finding) -> dict[str, Any]:
         "explanation": finding.explanation,
         "evidence": [asdict(evidence) for evidence in finding.evidence],
         "fixes": [_fix_to_json(fix) for fix in finding.fixes],
+        "aside": finding.aside,
     }
 
 
@@ -158,6 +160,7 @@ def _finding_from_json(data: dict[str, Any]) -> Finding:
         explanation=data["explanation"],
         evidence=tuple(Evidence(**evidence) for evidence in data["evidence"]),
         fixes=tuple(_fix_from_json(fix) for fix in data["fixes"]),
+        aside=data["aside"],
     )
 
 

@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -13,3 +14,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def no_rule_crashes(caplog):
+    """A crashing rule is only logged, which a near miss would not notice."""
+    yield
+    records = caplog.get_records("call")
+    assert not [record.exc_info for record in records if record.name == "diagnostics.rules"]

@@ -1,0 +1,131 @@
+"""`onnx-triage diagnose`."""
+
+import json
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from diagnostics.cli.progress import progress
+from diagnostics.evidence.decode import decode
+from diagnostics.evidence.issue import MAX_ISSUE_CHARS
+from diagnostics.evidence.sniff import Content, sniff
+from diagnostics.options import Input, Options, Provider
+from diagnostics.pipeline import diagnose
+from diagnostics.quoting import printable
+from diagnostics.report import Report
+
+# Downloading belongs to the bot, which hands it in as the context's object.
+Downloader = Callable[[Sequence[str], Path, Callable[[str], None]], Sequence[Input]]
+
+CAUSE_NAMED, UNREADABLE = 1, 2
+
+
+@click.command("diagnose")
+@click.argument(
+    "paths",
+    metavar="PATH...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, allow_dash=True, path_type=Path),
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "markdown", "json"], case_sensitive=False),
+    default="text",
+    help="markdown is the reply that the bot would post: empty when it would stay silent.",
+)
+@click.option("--each", is_flag=True, help="One report for each path; with json, one line each.")
+@click.option("--no-run", is_flag=True, help="Read the graph, but run nothing and verify no fix.")
+@click.option("--runtime", metavar="VERSION|reported", help="The onnxruntime release to run on.")
+@click.option(
+    "--provider",
+    type=click.Choice(["cpu", "cuda"], case_sensitive=False),
+    default="cpu",
+    help="Where to run the model.",
+)
+@click.option("--download", is_flag=True, help="Also download the files that the text links to.")
+@click.pass_context
+def command(
+    context: click.Context,
+    paths: tuple[Path, ...],
+    form: str,
+    each: bool,
+    no_run: bool,
+    runtime: str | None,
+    provider: Provider,
+    download: bool,
+) -> None:
+    """Name the cause of an ONNX problem, and give a fix.
+
+    A PATH is issue text (a first line "# ..." is its title), a log, a model, an archive, a folder,
+    or - for standard input.
+
+    Exits with 0 when no cause is named, 1 when one is, and 2 when a path cannot be read.
+    """
+    options = Options(run=not no_run, runtime=runtime, provider=provider, trusted=not download)
+    status = 0
+    for group in [(path,) for path in paths] if each else [paths]:
+        try:
+            report = _diagnose(group, options, context.obj if download else None)
+        except OSError as error:
+            raise click.UsageError(
+                printable(f"Cannot read {error.filename}: {error.strerror}.")
+            ) from error
+        if each and form == "text":
+            click.secho(printable(f"\n==> {group[0]} <=="), bold=True)
+        _print(report, form, one_line=each)
+        status = max(status, _status(report, group, each))
+    context.exit(status)
+
+
+def _diagnose(paths: Sequence[Path], options: Options, downloader: Downloader | None) -> Report:
+    with progress() as show, tempfile.TemporaryDirectory(prefix="onnx-triage-") as scratch:
+        inputs = [_readable(path, Path(scratch)) for path in paths]
+        if downloader:
+            folder = Path(tempfile.mkdtemp(dir=scratch))
+            inputs += downloader([_text_of(item) for item in inputs], folder, show)
+        return diagnose(inputs, replace(options, progress=show))
+
+
+def _readable(path: Path, scratch: Path) -> Input:
+    """Standard input and pipes can be read only once, so they are kept in a file."""
+    if str(path) != "-" and (path.is_file() or path.is_dir()):
+        return path
+    copy = Path(tempfile.mkdtemp(dir=scratch), "stdin")
+    with click.open_file(path, "rb") as source, copy.open("wb") as target:
+        while chunk := source.read(1 << 20):
+            target.write(chunk)
+    return copy
+
+
+def _text_of(item: Input) -> str:
+    if isinstance(item, Path) and item.is_file() and sniff(item) is Content.TEXT:
+        with item.open("rb") as file:
+            return decode(file.read(4 * MAX_ISSUE_CHARS))
+    return ""
+
+
+def _status(report: Report, paths: Sequence[Path], each: bool) -> int:
+    if report.cause:
+        return CAUSE_NAMED
+    unusable = {item.name for item in report.skipped}
+    return UNREADABLE if not each and all(path.name in unusable for path in paths) else 0
+
+
+def _print(report: Report, form: str, one_line: bool) -> None:
+    if form == "json":
+        click.echo(json.dumps(report.to_json(), indent=None if one_line else 2))
+    elif form == "markdown":
+        from diagnostics.render.markdown import render_reply
+
+        click.echo(render_reply(report).encode(), nl=False)
+    else:
+        from rich.console import Console
+
+        from diagnostics.render.terminal import print_report
+
+        print_report(report, Console())

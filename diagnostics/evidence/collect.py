@@ -1,0 +1,152 @@
+"""Sorts what a reporter brought into documents, models and input tensors."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from diagnostics.evidence.archives import Allowance, ArchiveError, unpack
+from diagnostics.evidence.bundle import Bundle, ModelFile
+from diagnostics.evidence.clean import clean
+from diagnostics.evidence.decode import decode, wide_encoding
+from diagnostics.evidence.document import Document, Kind
+from diagnostics.evidence.issue import MAX_ISSUE_CHARS, read_issue, split_title
+from diagnostics.evidence.sniff import Content, sniff
+from diagnostics.options import Input, IssueText, Options
+from diagnostics.quoting import code
+from diagnostics.report import Skipped
+
+MAX_TEXT_BYTES = 256 << 20  # For all logs together.
+END_BYTES = 4 << 20  # Past that, this much of a log's head and of its tail is read.
+MAX_FOLDER_FILES = 2000
+
+_FALSE_EXTENSION = re.compile(r"(?<=\.onnx)\.\w{1,5}$", re.IGNORECASE)
+# What lies beside a model and is not about the problem. A README quotes errors that nobody had.
+_NOT_EVIDENCE = re.compile(
+    r"(?:readme|licen[sc]e|changelog|notice|vocab|merges|tokenizer|(?:special|added)_tokens)"
+    r"(?![\w-]*\.log$)",
+    re.IGNORECASE,
+)
+_TOOL_FOLDERS = {"__pycache__", "node_modules", "site-packages"}
+
+
+def collect(inputs: Iterable[Input], scratch: Path, options: Options) -> Bundle:
+    """Archives are unpacked under `scratch`. Raises OSError for a path that cannot be read."""
+    collector = _Collector(scratch, options)
+    for item in inputs:
+        collector.add(item)
+    return collector.bundle
+
+
+class _Collector:
+    def __init__(self, scratch: Path, options: Options) -> None:
+        self.bundle = Bundle()
+        self._scratch = scratch
+        self._options = options
+        self._allowance = Allowance()
+        self._text_bytes_left = MAX_TEXT_BYTES
+        self._seen: set[Path] = set()
+
+    def add(self, item: Input) -> None:
+        if isinstance(item, Skipped):
+            self.bundle.skipped.append(item)
+        elif isinstance(item, IssueText):
+            self.bundle.documents += read_issue(item)
+        elif item.is_dir():
+            self._add_folder(item)
+        elif not self._add_file(item, attached=not self._options.trusted):
+            self._skip(item, "It is not an ONNX model, a log or an archive of them.")
+
+    def _skip(self, path: Path, reason: str) -> None:
+        self.bundle.skipped.append(Skipped(path.name, reason))
+
+    def _add_folder(self, folder: Path) -> None:
+        files = list(islice(_files_in(folder), MAX_FOLDER_FILES + 1))
+        if len(files) > MAX_FOLDER_FILES:
+            self._skip(folder, f"It holds more than {MAX_FOLDER_FILES} files. Name the few needed.")
+        else:
+            self._add_members(folder, files, attached=not self._options.trusted)
+
+    def _add_members(self, container: Path, files: list[Path], attached: bool) -> None:
+        used = [self._add_file(file, attached, member=True) for file in files]
+        if not any(used):
+            self._skip(container, "It holds no ONNX model and no log.")
+
+    def _add_file(self, path: Path, attached: bool, member: bool = False) -> bool:
+        """Whether the file was of any use."""
+        if path.absolute() in self._seen:
+            return True
+        self._seen.add(path.absolute())
+        match sniff(path):
+            case Content.ARCHIVE:
+                self._add_archive(path)
+            case Content.MODEL:
+                name = _FALSE_EXTENSION.sub("", path.name) if attached else path.name
+                self.bundle.models.append(ModelFile(path, name, attached))
+            case Content.TENSOR:
+                self.bundle.tensors.append(path)
+            case Content.TEXT if not (member and _NOT_EVIDENCE.match(path.name)):
+                self._add_text(path, attached, member)
+            case content:
+                return content is Content.WEIGHTS
+        return True
+
+    def _add_archive(self, path: Path) -> None:
+        self._options.progress(f"Unpacking {path.name}")
+        try:
+            files = unpack(path, Path(tempfile.mkdtemp(dir=self._scratch)), self._allowance)
+        except ArchiveError as error:
+            self._skip(path, str(error))
+        else:
+            self._add_members(path, files, attached=True)
+
+    def _add_text(self, path: Path, attached: bool, member: bool) -> None:
+        size = path.stat().st_size
+        if size > self._text_bytes_left:
+            self._add_ends(path, size)
+            return
+        self._text_bytes_left -= size
+        if size > END_BYTES:
+            self._options.progress(f"Reading {path.name}")
+        text = decode(path.read_bytes())
+        if len(text) <= MAX_ISSUE_CHARS and _is_issue(path, text, attached or member):
+            self.bundle.documents += read_issue(split_title(text, path.name))
+        else:
+            self._add_log(path.name, text)
+
+    def _add_ends(self, path: Path, size: int) -> None:
+        length = min(END_BYTES, self._text_bytes_left // 2) & ~3  # Whole UTF-16 or -32 units.
+        if not length:
+            self._skip(path, f"The logs are over the limit of {MAX_TEXT_BYTES >> 20} MB in all.")
+            return
+        self._text_bytes_left -= 2 * length
+        with path.open("rb") as file:
+            head = file.read(length)
+            file.seek((size - length) & ~3)
+            tail = file.read()
+        self._add_log(path.name, decode(head))
+        self._add_log(f"end of {path.name}", decode(tail, wide_encoding(head)))
+        self.bundle.notices.append(
+            f"Only the first and last {length / 2**20:.3g} MB of {code(path.name)} were read: "
+            f"the limit for logs is {MAX_TEXT_BYTES >> 20} MB."
+        )
+
+    def _add_log(self, source: str, text: str) -> None:
+        self.bundle.documents.append(Document.from_lines(source, Kind.LOG, clean(text)))
+
+
+def _is_issue(path: Path, text: str, brought_along: bool) -> bool:
+    """Only an issue has sentences of the reporter's own. An attached .txt is a log."""
+    suffix = path.suffix.lower()
+    if suffix in ("", ".txt"):
+        return not brought_along or text.lstrip("\ufeff").startswith("# ")
+    return suffix in (".md", ".markdown")
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in _TOOL_FOLDERS)
+        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        yield from filter(Path.is_file, paths)

@@ -1,0 +1,77 @@
+"""Splits a reporter's Markdown into its title, its whole body, and its sentences alone."""
+
+import re
+from collections.abc import Iterator
+
+from diagnostics.evidence.clean import clean
+from diagnostics.evidence.document import Document, Kind
+from diagnostics.options import IssueText
+
+# GitHub's own cap on a body. A longer text is a log, and is not parsed as Markdown.
+MAX_ISSUE_CHARS = 262_144
+
+_NOT_A_SENTENCE = re.compile(
+    r"\s*(?:#{1,6} |[-*] \[ \]|_No response_|Traceback \(|File \"|at [\w.$<>]+\("
+    r"|\d{4}-\d\d-\d\d[ T]|\[[EWIV][:\]]"
+    r"|[\w.]{0,120}(?:Error|Exception|Warning): |\S{1,300}:\d+: |\$ |>>> )"
+)
+
+
+def split_title(text: str, source: str = "issue") -> IssueText:
+    """An issue saved as a file. The title's line stays, blank, so that line numbers hold."""
+    text = text.removeprefix("\ufeff")
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
+    start = len(text) - len(text.lstrip())
+    first, newline, rest = text[start:].partition("\n")
+    if not first.startswith("# "):
+        return IssueText(text, source=source)
+    return IssueText(text[:start] + newline + rest, first[2:].strip(), source)
+
+
+def read_issue(issue: IssueText) -> Iterator[Document]:
+    if issue.title:
+        yield Document.from_lines(issue.source, Kind.TITLE, clean(issue.title))
+    if len(issue.body) > MAX_ISSUE_CHARS:
+        yield Document.from_lines(issue.source, Kind.LOG, clean(issue.body))
+        return
+    body = issue.body.replace("\r\n", "\n")
+    in_code = _code_lines(body)
+    lines = list(clean(_without_comments(body, in_code)))
+    yield Document.from_lines(issue.source, Kind.BODY, lines)
+    sentences = (
+        (number, "" if number in in_code or _NOT_A_SENTENCE.match(text) else text)
+        for number, text in lines
+    )
+    yield Document.from_lines(issue.source, Kind.PROSE, sentences)
+
+
+def _code_lines(body: str) -> set[int]:
+    if not any(mark in body for mark in ("```", "~~~", "\n    ", "\n\t")):
+        return set()
+
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark").disable("inline")
+    blocks = (
+        token.map
+        for token in parser.parse(body.replace("\r", " "))
+        if token.type in ("fence", "code_block") and token.map
+    )
+    return {number for start, end in blocks for number in range(start + 1, end + 1)}
+
+
+def _without_comments(body: str, in_code: set[int]) -> str:
+    """Templates keep their sample answers in HTML comments, which readers never see."""
+    kept: list[str] = []
+    position, number = 0, 1
+    while (start := body.find("<!--", position)) >= 0 and (end := body.find("-->", start)) >= 0:
+        number += body.count("\n", position, start)
+        if number in in_code:
+            kept.append(body[position : start + len("<!--")])
+            position = start + len("<!--")
+            continue
+        breaks = body.count("\n", start, end)
+        kept += [body[position:start], "\n" * breaks]
+        position, number = end + len("-->"), number + breaks
+    return "".join(kept) + body[position:]

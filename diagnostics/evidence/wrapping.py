@@ -1,0 +1,48 @@
+"""Joins lines that a terminal broke at its right edge, often in the middle of a word."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from diagnostics.evidence.document import Line
+
+_USUAL_WIDTHS = {80, 100, 120, 132}
+_WIDTHS = range(40, 300)
+_DIGITS = str.maketrans("123456789", "000000000")
+_STARTS_AFRESH = re.compile(
+    r"[|+=*#-]{2}|[|│╭╰]|[-*] |Traceback |\s+(?:File \"|at |\^)|\d{4}-\d\d-\d\d |\[[EWIV][:\]]"
+    r"|[A-Z]\w{1,60}(?:Error|Exception|Warning): "
+)
+
+
+def rejoin(lines: list[Line]) -> Iterator[Line]:
+    for is_text, group in groupby(lines, key=lambda line: line[1][:3] not in ("", "```", "~~~")):
+        paragraph = list(group)
+        width = _wrap_width(paragraph) if is_text else None
+        yield from _joined(paragraph, width) if width else paragraph
+
+
+def _wrap_width(paragraph: list[Line]) -> int | None:
+    """A width that no line passes, and that lines reach more often than chance would have it."""
+    lengths = [len(text) for _, text in paragraph]
+    width = max(lengths)
+    full = lengths[:-1].count(width)
+    return width if width in _WIDTHS and full >= (1 if width in _USUAL_WIDTHS else 2) else None
+
+
+def _joined(paragraph: list[Line], width: int) -> Iterator[Line]:
+    number, previous = paragraph[0]
+    parts = [previous]
+    for next_number, text in paragraph[1:]:
+        if len(previous) == width and _continues(parts[0], text):
+            parts.append(text)
+        else:
+            yield number, "".join(parts)
+            number, parts = next_number, [text]
+        previous = text
+    yield number, "".join(parts)
+
+
+def _continues(first: str, text: str) -> bool:
+    same_layout = first[:6].translate(_DIGITS) == text[:6].translate(_DIGITS)
+    return not same_layout and not _STARTS_AFRESH.match(text)

@@ -1,0 +1,1 @@
+"""Errors that several rules read, one module for each topic."""

@@ -1,0 +1,78 @@
+"""Everything that a rule may know."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from diagnostics.evidence.document import Document, Kind
+from diagnostics.facts.environment import Environment
+from diagnostics.facts.model import ModelFacts
+from diagnostics.facts.signature import Event, Signature
+
+_ONNX = Signature(
+    r"onnx",
+    r"\bort(?:::|\.[a-z]|Exception|Session|Model|Value)|\bORT_[A-Z]|(?-i:\bORT\b)",
+    r"ExecutionProvider",
+    r"InferenceSession",
+    r"\bopset",
+    r"Non-zero status code returned while running",
+    r"\[(?:Shape|Type)InferenceError\]",
+)
+_REQUEST_TITLE = Signature(
+    r"^\W*(?:feature[ _-]?request|feature|feat|enhancement|proposal|rfc|documentation|docs?)\s*[]:]"
+)
+_REQUEST_FORM = Signature(r"^#+ Describe the (?:feature request|documentation issue)")
+_MODEL_FILE = Signature(
+    r"Load model from (?:[^\n]*?[/\\])?(?P<name>\w[\w.+-]*\.onnx) failed",
+    r"(?:^|[\s'\"`(=\[]|[/\\])(?P<name>\w[\w.+-]*\.onnx)(?:$|[\s'\"`),\]:]|\.(?:\s|$))",
+)
+_MODULES_NAMED_ONNX = {"torch", "transformers", "optimum", "ai", "org", "paddle", "exporters"}
+
+
+@dataclass(frozen=True)
+class Facts:
+    documents: tuple[Document, ...]
+    environment: Environment
+    models: tuple[ModelFacts, ...] = ()
+
+    def _of(self, *kinds: Kind) -> list[Document]:
+        return [document for kind in kinds for document in self.documents if document.kind is kind]
+
+    def _first(self, signature: Signature, *kinds: Kind) -> Event | None:
+        return next(filter(None, map(signature.first, self._of(*kinds))), None)
+
+    def find(self, signature: Signature) -> Event | None:
+        """The first match in all that the reporter wrote or attached. The title comes last."""
+        return self._first(signature, Kind.BODY, Kind.LOG, Kind.TITLE)
+
+    def find_all(self, signature: Signature) -> list[Event]:
+        documents = self._of(Kind.BODY, Kind.LOG, Kind.TITLE)
+        return [event for document in documents for event in signature.events(document)]
+
+    def says(self, signature: Signature) -> Event | None:
+        """The first match in the title or the reporter's own sentences, unless they are a wish."""
+        if self.is_request:
+            return None
+        event = self._first(signature, Kind.TITLE, Kind.PROSE)
+        return event and event.as_description()
+
+    def titled(self, signature: Signature) -> Event | None:
+        return self._first(signature, Kind.TITLE)
+
+    @cached_property
+    def about_onnx(self) -> bool:
+        """Check this before trusting a wording that other software prints too."""
+        return bool(self.models or self.environment.onnxruntime or self.find(_ONNX))
+
+    @cached_property
+    def is_request(self) -> bool:
+        """A feature or documentation request, rather than a problem."""
+        return bool(self.titled(_REQUEST_TITLE) or self._first(_REQUEST_FORM, Kind.BODY))
+
+    @cached_property
+    def model_name(self) -> str:
+        """The reporter's model file, for the steps of a fix."""
+        if self.models:
+            return self.models[0].name
+        names = (event["name"] for event in self.find_all(_MODEL_FILE))
+        files = (name for name in names if name.split(".")[-2].lower() not in _MODULES_NAMED_ONNX)
+        return next(files, "model.onnx")

@@ -1,0 +1,161 @@
+"""Many wordings of one error become one event, with its parts parsed out."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import re2
+
+from diagnostics.evidence.document import Document, Kind, Page
+from diagnostics.report import Evidence
+
+MAX_EVENTS = 200  # For each wording and document: a log repeats itself.
+_CONTEXT_BYTES = 140
+
+_TOKEN = re.compile(
+    r"[A-Za-z]+|\\[pPx]\{[^}]*\}|\\x..|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\{\d+,?\d*\}|.",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Event:
+    """One place where a signature matched. `event["op"]` is its named group `op`."""
+
+    groups: Mapping[str, str]
+    document: Document
+    page: Page
+    start: int
+    end: int
+    described: bool = False  # The reporter's own words, rather than a program's.
+
+    def as_description(self) -> "Event":
+        return replace(self, described=True)
+
+    def __getitem__(self, name: str) -> str:
+        return self.groups[name]
+
+    def get(self, name: str, default: str = "") -> str:
+        """A group that only some wordings have."""
+        return self.groups.get(name, default)
+
+    @property
+    def text(self) -> str:
+        return self._slice(self.start, self.end)
+
+    @property
+    def line_number(self) -> int:
+        return self.page.line_number(self.start)
+
+    @property
+    def line(self) -> str:
+        """The whole lines that the match lies on."""
+        return self._slice(*self._line_span())
+
+    def before(self, length: int = 1000) -> str:
+        return self._slice(max(0, self.start - length), self.start)
+
+    def after(self, length: int = 1000) -> str:
+        return self._slice(self.end, self.end + length)
+
+    @property
+    def evidence(self) -> Evidence:
+        line_start, line_end = self._line_span()
+        start = max(line_start, self.start - _CONTEXT_BYTES)
+        end = min(line_end, self.end + _CONTEXT_BYTES, start + 8 * _CONTEXT_BYTES)
+        before, after = self._slice(start, self.start), self._slice(min(self.end, end), end)
+        if start > line_start:
+            before = "… " + before.partition(" ")[2]
+        if end < line_end:
+            after = after.rpartition(" ")[0] + " …"
+        excerpt = before + self._slice(self.start, min(self.end, end)) + after
+        location = "title" if self.document.kind is Kind.TITLE else f"line {self.line_number}"
+        return Evidence(self.document.source, location, excerpt.strip())
+
+    def _line_span(self) -> tuple[int, int]:
+        data = self.page.data
+        end = data.find(b"\n", max(self.start, self.end - 1))
+        return data.rfind(b"\n", 0, self.start) + 1, len(data) if end < 0 else end
+
+    def _slice(self, start: int, end: int) -> str:
+        return self.page.data[start:end].decode(errors="ignore")
+
+
+class Signature:
+    """The wordings of one error, as RE2 patterns.
+
+    Case is ignored, `^` and `$` match at each line, and a space matches any run of white space,
+    line breaks too. A wording is compiled and run only on pages that hold its literal words.
+    """
+
+    def __init__(self, *wordings: str) -> None:
+        self.wordings = tuple(map(_Wording, wordings))
+
+    def events(self, document: Document) -> list[Event]:
+        """The matches of the first wording in reading order, then those of the next."""
+        return [
+            event
+            for wording in self.wordings
+            for event in islice(wording.events(document), MAX_EVENTS)
+        ]
+
+    def first(self, document: Document) -> Event | None:
+        events = (event for wording in self.wordings for event in wording.events(document))
+        return next(events, None)
+
+    def search(self, text: str, source: str = "") -> Event | None:
+        """The first event in a plain string, such as an error raised in the lab."""
+        return self.first(Document.verbatim(text, source))
+
+
+class _Wording:
+    def __init__(self, pattern: str) -> None:
+        self._pattern = pattern
+
+    @cached_property
+    def _tokens(self) -> list[str]:
+        return _TOKEN.findall(self._pattern)
+
+    @cached_property
+    def required_words(self) -> list[bytes]:
+        """The runs of letters that every match holds, longest first."""
+        words: list[str] = []
+        depth = 0
+        for token, following in zip(self._tokens, [*self._tokens[1:], ""], strict=True):
+            depth += (token == "(") - (token == ")")
+            if depth:
+                continue
+            if token == "|":
+                return []
+            if token.isascii() and token.isalpha():
+                words.append(token[:-1] if following.startswith(("?", "*", "{")) else token)
+        return sorted((word.lower().encode() for word in words if word), key=len, reverse=True)
+
+    @cached_property
+    def regex(self) -> Any:
+        loose = "".join(r"(?:\s+)" if token == " " else token for token in self._tokens)
+        return re2.compile(f"(?im){loose}".encode())
+
+    def _may_match(self, vocabulary: bytes) -> bool:
+        return all(word in vocabulary for word in self.required_words)
+
+    def events(self, document: Document) -> Iterator[Event]:
+        if not self._may_match(document.vocabulary):
+            return
+        for page in document.pages:
+            if not self._may_match(page.vocabulary):
+                continue
+            for match in self.regex.finditer(page.data):
+                if match.end() > page.repeated:
+                    yield Event(_groups(match), document, page, *match.span())
+
+
+def _groups(match: Any) -> dict[str, str]:
+    return {
+        (name.decode() if isinstance(name, bytes) else name): value.decode(errors="ignore")
+        for name, value in match.groupdict().items()
+        if value is not None
+    }

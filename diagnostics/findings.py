@@ -1,0 +1,41 @@
+"""Turns ranked rulings into the findings of a report."""
+
+from dataclasses import replace
+
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Event
+from diagnostics.quoting import shorten
+from diagnostics.ranking import Ranked, Relevance
+from diagnostics.redaction import redact
+from diagnostics.report import Evidence, Finding, Fix, Severity
+
+_EVIDENCE_CHARS = 1500
+
+
+def to_finding(ranked: Ranked, facts: Facts) -> Finding:
+    rule, verdict = ranked.ruling.rule, ranked.ruling.verdict
+    model_name = verdict.model.name if verdict.model else facts.model_name
+    fixes = (
+        fix if isinstance(fix, Fix) else fix.fix(model_name, facts.environment.os)
+        for fix in verdict.fixes
+    )
+    evidence = (_quotable(item) for item in verdict.evidence if item is not None)
+    is_minor = ranked.is_note or (
+        ranked.relevance is Relevance.UNPROMPTED and verdict.severity is not Severity.ERROR
+    )
+    return Finding(
+        rule=rule.name,
+        cause=rule.cause,
+        severity=verdict.severity,
+        basis=verdict.basis,
+        title=verdict.title,
+        explanation=verdict.explanation,
+        evidence=tuple(dict.fromkeys(evidence)),
+        fixes=tuple(dict.fromkeys(fixes)),
+        aside=is_minor and not verdict.answers,
+    )
+
+
+def _quotable(item: Event | Evidence) -> Evidence:
+    evidence = item.evidence if isinstance(item, Event) else item
+    return replace(evidence, text=shorten(redact(evidence.text), _EVIDENCE_CHARS))

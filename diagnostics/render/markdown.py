@@ -1,0 +1,73 @@
+"""The reply that the bot posts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from diagnostics.render.environment import template
+from diagnostics.report import Finding, Fix, Report, Step
+
+# GitHub takes 65,536 characters. The rest is left for the bot's hidden marker.
+MAX_REPLY_CHARS = 63_000
+DEFAULT_CLOSING = "<sub>Automatic diagnosis. Maintainers can comment `/triage rerun`.</sub>"
+
+_MOST_ITEMS = 6
+_FRAME_CHARS = 4000
+
+
+def render_reply(report: Report, opening: str = "", closing: str = DEFAULT_CLOSING) -> str:
+    """The reply, or "" when there is nothing worth saying. The two frame texts are trusted."""
+    if not (_lead(report) or report.questions):
+        return ""
+    frame = {"opening": opening[:_FRAME_CHARS], "closing": closing[:_FRAME_CHARS]}
+    for shorter in _shorter_and_shorter(report):
+        lead = _lead(shorter)
+        reply = template("reply.md.jinja").render(
+            report=shorter,
+            lead=lead,
+            others=[finding for finding in shorter.findings if finding is not lead],
+            blocks=code_blocks,
+            **frame,
+        )
+        if len(reply) <= MAX_REPLY_CHARS:
+            break
+    return reply.strip() + "\n"
+
+
+def code_blocks(fix: Fix) -> list[Step]:
+    """The steps, with commands that follow each other in one block."""
+    blocks: list[Step] = []
+    for language, steps in groupby(fix.steps, key=lambda step: step.language):
+        if language in ("shell", "powershell"):
+            blocks.append(Step(language, "\n".join(step.code for step in steps)))
+        else:
+            blocks += steps
+    return blocks
+
+
+def _lead(report: Report) -> Finding | None:
+    first = next(iter(report.findings), None)
+    return first if first and (report.cause or not first.aside) else None
+
+
+def _shorter_and_shorter(report: Report) -> Iterator[Report]:
+    """Whole parts are left out, because a reply cut at a length could leave a fence open."""
+    for most in (_MOST_ITEMS, 2, 1):
+        findings = tuple(
+            replace(finding, evidence=finding.evidence[:most], fixes=finding.fixes[:most])
+            for finding in report.findings[:most]
+        )
+        report = replace(
+            report,
+            findings=findings,
+            models=report.models[:most],
+            skipped=report.skipped[:most],
+            notices=report.notices[:most],
+        )
+        yield report
+    bare = tuple(
+        replace(finding, fixes=tuple(Fix(fix.advice) for fix in finding.fixes))
+        for finding in report.findings
+    )
+    notice = "The steps of the fix are too long for a comment: `onnx-triage diagnose` prints them."
+    yield replace(report, findings=bare, models=(), skipped=(), notices=(notice,))

@@ -1,0 +1,77 @@
+"""A report in a terminal. Commands are never wrapped or indented, so that they can be copied."""
+
+from rich.console import Console
+from rich.syntax import Syntax
+from rich.text import Text
+
+from diagnostics.quoting import code, printable
+from diagnostics.render.prose import spans
+from diagnostics.report import Finding, Fix, Report, Severity
+
+_MAX_WIDTH = 100
+_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "blue"}
+
+
+def print_report(report: Report, console: Console) -> None:
+    writer = _Writer(console)
+    if not report.cause:
+        writer.say(Text("No cause found.", "bold"))
+        console.print()
+    for finding in report.findings:
+        writer.finding(finding)
+    for question in report.questions:
+        writer.labelled("question", question, "bold magenta")
+    for item in report.skipped:
+        writer.labelled("skipped", f"{code(item.name)}: {item.reason}", "bold yellow")
+    for model in report.models:
+        writer.labelled("model", f"{code(model.name)}: {model.description} {model.outcome}", "dim")
+    if report.environment:
+        stated = ", ".join(f"{key} {value}" for key, value in report.environment.items())
+        writer.labelled("reported", stated, "dim")
+    for notice in report.notices:
+        writer.labelled("notice", notice, "yellow")
+
+
+class _Writer:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+
+    def say(self, text: Text) -> None:
+        for line in text.wrap(self._console, min(self._console.width, _MAX_WIDTH)):
+            line.rstrip()
+            self._console.print(line, soft_wrap=True)
+
+    def labelled(self, label: str, sentence: str, style: str, text_style: str = "") -> None:
+        text = Text.assemble((f"{label}: ", style))
+        for part, is_code in spans(sentence):
+            if is_code and self._console.color_system:
+                text.append(part.strip("`").strip(), f"{text_style} cyan".strip())
+            else:
+                text.append(part, text_style)
+        self.say(text)
+
+    def finding(self, finding: Finding) -> None:
+        label = f"{finding.severity}[{finding.cause}]"
+        self.labelled(label, finding.title, f"bold {_COLOURS[finding.severity]}", "bold")
+        self.labelled(finding.basis, finding.explanation, "dim")
+        for evidence in finding.evidence:
+            place = ", ".join(filter(None, (evidence.source, evidence.location)))
+            self.say(Text(printable(f"  --> {place}"), "blue"))
+            for line in printable(evidence.text).split("\n"):
+                self._console.print(Text.assemble(("   | ", "blue"), line), soft_wrap=True)
+        self._console.print()
+        for index, fix in enumerate(finding.fixes):
+            self._fix(fix, "or" if index else "fix")
+
+    def _fix(self, fix: Fix, label: str) -> None:
+        self.labelled(label, fix.advice, "bold green")
+        for step in fix.steps:
+            source = printable(step.code)
+            highlighted = Syntax(source, step.language, theme="ansi_dark").highlight(source)
+            highlighted.rstrip()
+            self._console.print()
+            self._console.print(highlighted, soft_wrap=True)
+        self._console.print()
+        if fix.verification:
+            self.labelled("verified", fix.verification.summary, "bold green")
+            self._console.print()

@@ -1,0 +1,32 @@
+"""wonnx refuses a dimension that has a name instead of a size.
+
+It compiles a shader for each node ahead of time, so it must know every shape.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.repairs.static_shapes import StaticShapes
+from diagnostics.quoting import listing
+from diagnostics.rules.rule import Verdict, rule
+
+PARAMETRIZED = Signature(
+    r'ParametrizedDimensionUnsupported\(\s*"(?P<dimension>[^"\n]+)"',
+    r"encountered parametrized dimensions '(?P<dimension>[^'\n]+)'",
+)
+
+
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (errors := facts.find_all(PARAMETRIZED)):
+        return
+    dimensions = [error["dimension"] for error in errors]
+    yield Verdict(
+        title=f"wonnx needs static shapes, and the model leaves {listing(dimensions)} open",
+        explanation="wonnx stops at the first dynamic dimension, so repeat the fix if it then "
+        "names another. Simplifying the model does not give a dimension a size.",
+        evidence=errors[:1],
+        fixes=[StaticShapes(dict.fromkeys(dimensions, 1))],
+    )
