@@ -1,0 +1,43 @@
+"""Downloads the models and logs that a report links to."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from bot.downloads.hosts import find_sources
+from bot.downloads.shelf import Shelf
+from bot.downloads.transfer import DownloadError, Limits, Transfer, UnavailableError
+from diagnostics.report import Skipped
+
+__all__ = ["Limits", "download_links", "find_sources"]
+
+
+def download_links(
+    texts: Iterable[str],
+    into: Path,
+    *,
+    extra_origins: Sequence[str] = (),
+    progress: Callable[[str], None] = lambda message: None,
+    limits: Limits = Limits(),  # noqa: B008 (frozen)
+) -> list[Path | Skipped]:
+    """The linked evidence as files under `into`, and the reason for each link that gave none.
+
+    Links that are plainly not evidence, such as screenshots and source code, are passed over.
+    """
+    sources = find_sources(texts, extra_origins)
+    results: list[Path | Skipped] = []
+    with Transfer(extra_origins, limits) as transfer:
+        shelf = Shelf(transfer, into, progress)
+        for source in sources[: limits.links]:
+            try:
+                results.extend(source.fetch(shelf))
+            except UnavailableError as error:
+                results.append(Skipped(source.name, source.explain(error)))
+            except DownloadError as error:
+                results.append(Skipped(source.name, str(error)))
+    if rest := sources[limits.links :]:
+        name = rest[0].name + (f" and {len(rest) - 1} more" if rest[1:] else "")
+        reason = (
+            f"Only the first {limits.links} links are followed. Please pack the files together."
+        )
+        results.append(Skipped(name, reason))
+    return list(dict.fromkeys(results))

@@ -1,0 +1,71 @@
+"""Each host's link shapes, and what is said of links to any other host."""
+
+import ipaddress
+from collections.abc import Iterable, Iterator, Sequence
+
+from bot.downloads.file_names import is_model, is_plainly_evidence, may_be_evidence
+from bot.downloads.hosts import drive, dropbox, extra_origin, github, hugging_face
+from bot.downloads.links import Link, find_links, unfinished_uploads
+from bot.downloads.source import Source, Unusable
+from bot.downloads.transfer import WHAT_WORKS, origin_of
+from diagnostics.quoting import code
+from diagnostics.report import Skipped
+
+# Sites whose only purpose is to hand over a file, so that any link to one is worth a word.
+_OTHER_FILE_HOSTS = (
+    *("1drv.ms", "onedrive.live.com", "sharepoint.com", "box.com", "icloud.com"),
+    *("pan.baidu.com", "aliyundrive.com", "alipan.com", "pan.quark.cn", "weiyun.com"),
+    *("mega.nz", "mediafire.com", "wetransfer.com", "we.tl", "gofile.io", "file.io"),
+    *("disk.yandex.ru", "disk.yandex.com", "yadi.sk", "filebin.net", "pastebin.com"),
+)
+
+
+def find_sources(texts: Iterable[str], extra_origins: Sequence[str] = ()) -> list[Source]:
+    """The links that lead to evidence, each once, in the order given. Uses no network."""
+    texts = list(texts)
+    return list(dict.fromkeys(_sources(texts, extra_origins)))
+
+
+def _sources(texts: list[str], extra_origins: Sequence[str]) -> Iterator[Source]:
+    origins = {origin_of(origin) for origin in extra_origins}
+    report = "\n".join(texts)
+    for text in texts:
+        for link in find_links(text):
+            if link.host in github.HOSTS:
+                source = github.recognise(link)
+            elif link.host in hugging_face.HOSTS:
+                source = hugging_face.recognise(link, report)
+            elif link.host in drive.HOSTS:
+                source = drive.recognise(link)
+            elif link.host in dropbox.HOSTS:
+                source = dropbox.recognise(link)
+            elif origin_of(link.url.geturl()) in origins:
+                source = extra_origin.recognise(link)
+            else:
+                source = _elsewhere(link)
+            if source:
+                yield source
+        for name in filter(may_be_evidence, unfinished_uploads(text)):
+            reason = "The text was posted before the upload ended. Please attach the file again."
+            yield Unusable(Skipped(name, reason))
+
+
+def _elsewhere(link: Link) -> Source | None:
+    if link.in_code:
+        # A script's `wget` matters. The address that a web app serves its model from does not.
+        matters = is_model(link.file_name) and not _is_local(link.host)
+    else:
+        matters = is_plainly_evidence(link.file_name) or any(
+            f".{link.host}".endswith(f".{host}") for host in _OTHER_FILE_HOSTS
+        )
+    if not matters:
+        return None
+    reason = f"Files are not downloaded from {code(link.host)}. {WHAT_WORKS}"
+    return Unusable(Skipped(link.shown, reason))
+
+
+def _is_local(host: str) -> bool:
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host

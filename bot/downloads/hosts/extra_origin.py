@@ -1,0 +1,39 @@
+"""Links at the origins that the operator added, such as a GitHub Enterprise Server."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from bot.downloads.file_names import is_plainly_evidence, may_be_evidence
+from bot.downloads.links import Link
+from bot.downloads.shelf import RemoteFile, Shelf, WebPageError
+from bot.downloads.source import OneFile, Source
+
+
+def recognise(link: Link) -> Source | None:
+    if not may_be_evidence(link.file_name):
+        return None
+    url = link.url.geturl()
+    is_upload = re.search(r"/files/\d+/[^/]+$", link.url.path)
+    folder = "" if is_upload else url.partition("?")[0].rpartition("/")[0]
+    name = link.file_name if "." in link.file_name else ""
+    return AnyFile(RemoteFile(url, name, folder), name or link.shown)
+
+
+@dataclass(frozen=True)
+class AnyFile(OneFile):
+    label: str
+
+    @property
+    def name(self) -> str:
+        return self.label
+
+    def save(self, shelf: Shelf, remote: RemoteFile) -> Path | None:
+        try:
+            return shelf.save(remote)
+        except WebPageError:
+            if not is_plainly_evidence(remote.name):
+                return None  # Another issue, a source file or a manual.
+            if "/blob/" not in remote.url:
+                raise
+        return shelf.save(replace(remote, url=remote.url.replace("/blob/", "/raw/", 1)))

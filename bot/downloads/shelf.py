@@ -1,0 +1,100 @@
+"""Where downloads are put: each once, under its own name, beside the files that belong with it."""
+
+import itertools
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from email.message import Message
+from pathlib import Path
+from typing import Any
+
+import requests
+
+from bot.downloads.file_names import may_be_evidence
+from bot.downloads.transfer import DownloadError, PassingError, Transfer, UnavailableError
+from diagnostics.evidence.unpacking.names import contained_path, decode_name
+
+_SMALLER = "A smaller model that shows the problem would work."
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    url: str
+    name: str = ""  # Empty where only the host can tell.
+    # Files of one remote folder stay together. So do all lone uploads, which have no folder, for
+    # a model and its data are often shared as two links.
+    folder: str = ""
+
+
+class WebPageError(UnavailableError):
+    def __init__(self, response: requests.Response, html: bytes) -> None:
+        super().__init__(response)
+        self.html = html.decode(errors="replace")
+
+
+class Shelf:
+    def __init__(self, transfer: Transfer, root: Path, progress: Callable[[str], None]) -> None:
+        self.transfer = transfer
+        self._root = root
+        self._progress = progress
+        self._numbers = itertools.count(1)
+        self._folders: dict[str, Path] = {}
+        self._saved: dict[str, Path | None] = {}
+
+    def save(self, remote: RemoteFile) -> Path | None:
+        """The downloaded file, or None where the host's name for it shows that it is of no use."""
+        if remote.url not in self._saved:
+            try:
+                self._saved[remote.url] = self._download(remote)
+            except PassingError:
+                self._saved[remote.url] = self._download(remote)
+        return self._saved[remote.url]
+
+    def discard(self, remote: RemoteFile) -> None:
+        if path := self._saved.pop(remote.url, None):
+            path.unlink()
+
+    def listing(self, url: str) -> tuple[Any, str | None]:
+        """A host's JSON answer, and the address of its next page."""
+        with self.transfer.open(url) as response:
+            try:
+                content = json.loads(self.transfer.page(response))
+            except (ValueError, RecursionError) as error:
+                raise UnavailableError(response) from error
+            return content, response.links.get("next", {}).get("url")
+
+    def _download(self, remote: RemoteFile) -> Path | None:
+        with self.transfer.open(remote.url) as response:
+            offered = _offered_name(response)
+            if not offered and response.headers.get("Content-Type", "").startswith("text/html"):
+                raise WebPageError(response, self.transfer.page(response))
+            name = contained_path(remote.name or offered or "download").name
+            if not remote.name and not may_be_evidence(name):
+                return None
+            self._progress(f"Downloading {name}")
+            path = self._place(remote.folder, name)
+            try:
+                with path.open("xb") as file:
+                    file.writelines(self.transfer.body(response))
+            except BaseException as error:
+                path.unlink(missing_ok=True)  # Half a model would be diagnosed as a corrupt one.
+                if isinstance(error, OSError):
+                    raise DownloadError("It does not fit on the disk here.", _SMALLER) from error
+                raise
+            return path
+
+    def _place(self, folder: str, name: str) -> Path:
+        if folder not in self._folders or (self._folders[folder] / name).exists():
+            while (fresh := self._root / str(next(self._numbers))).exists():
+                pass
+            fresh.mkdir(parents=True)
+            self._folders[folder] = fresh
+        return self._folders[folder] / name
+
+
+def _offered_name(response: requests.Response) -> str:
+    header = Message()
+    # HTTP headers are read as Latin-1, but hosts put UTF-8 in them.
+    raw = response.headers.get("Content-Disposition", "").encode("latin-1", "replace")
+    header["Content-Disposition"] = decode_name(raw)
+    return header.get_filename("")
