@@ -21,6 +21,7 @@ _F_SETOWN, _F_SETOWN_EX = 8, 15
 _INT_MASK = 0xFFFFFFFF  # The kernel ignores the upper half of an `int` argument.
 
 _PROC = ("/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat")
+_PCI = "/sys/bus/pci/devices"  # onnxruntime logs a warning if it cannot list this.
 _GPU_PROC = ("/proc/driver", "/proc/devices", "/proc/modules", "/proc/sys/vm/mmap_min_addr")
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 
@@ -68,7 +69,7 @@ def _restrict_files(folder: str, readable: list[str], devices: list[str], gpu: b
             rules.add_path_rule(path, access=access | listing)
 
     read_write = AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE
-    allow([*readable, *_PROC], AccessFs.READ_FILE | AccessFs.EXECUTE)
+    allow([*readable, *_PROC, _PCI], AccessFs.READ_FILE | AccessFs.EXECUTE)
     allow([*_DEVICES, *devices], read_write | AccessFs.IOCTL_DEV)
     if gpu:
         allow([*_GPU_PROC], AccessFs.READ_FILE)

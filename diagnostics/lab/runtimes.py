@@ -1,0 +1,259 @@
+"""Environments that hold other onnxruntime releases, built by uv and cached.
+
+An environment has onnxruntime and NumPy, and nothing else. It is built outside the sandbox, which
+has no network, so a stranger chooses at most one entry of the table of known releases, and only
+wheels are installed: no code of a package runs to install it.
+"""
+
+import contextlib
+import functools
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from importlib import metadata, resources
+from pathlib import Path
+
+from diagnostics.lab.sandbox.exposure import environment, python_paths
+
+_OLDEST_PYTHON = "3.11"
+_BUILD_SECONDS = 300
+_IN_USE_SECONDS = 3600  # No job lasts this long, so an environment unused for longer is idle.
+_RECORD = "base-prefix.txt"  # Written last. Its time of change is the environment's last use.
+# What uv needs to reach the operator's package index. No token or key of the service is here.
+_NETWORK_VARIABLES = (
+    "PATH SYSTEMROOT SSL_CERT_FILE SSL_CERT_DIR HTTP_PROXY HTTPS_PROXY NO_PROXY ALL_PROXY "
+    "UV_DEFAULT_INDEX UV_INDEX_URL UV_FIND_LINKS UV_NO_INDEX UV_OFFLINE UV_NATIVE_TLS "
+    "UV_SYSTEM_CERTS UV_HTTP_TIMEOUT UV_PYTHON_DOWNLOADS UV_PYTHON_INSTALL_MIRROR"
+)
+
+
+@dataclass(frozen=True)
+class Runtime:
+    version: str
+    python: Path
+    readable: tuple[Path, ...] = ()  # What the sandbox must expose for that Python to run.
+
+
+class RuntimeUnavailable(Exception):  # noqa: N818
+    """A release cannot be had. The text is a sentence that quotes nothing untrusted."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class _Needs:
+    newest_python: str
+    numpy: str
+
+
+@functools.cache
+def installed_runtime() -> Runtime:
+    """The onnxruntime beside this program, found without importing it."""
+    for name in ("onnxruntime", "onnxruntime-gpu"):
+        with contextlib.suppress(metadata.PackageNotFoundError):
+            return Runtime(metadata.version(name), Path(sys.executable))
+    # Other builds, such as onnxruntime-openvino, bring the same module. This search is slow.
+    for name in metadata.packages_distributions().get("onnxruntime", ()):
+        return Runtime(metadata.version(name), Path(sys.executable))
+    raise RuntimeUnavailable("onnxruntime is not installed.")
+
+
+def known_releases() -> tuple[str, ...]:
+    """Every release that can be installed, oldest first."""
+    return tuple(_table())
+
+
+def resolve_release(version: str) -> str:
+    """The known release that a version means: "1.20" is that series' newest patch."""
+    match = re.fullmatch(r"v?(\d{1,3}\.\d{1,3})(\.\d{1,3})?", version.strip(), re.ASCII | re.I)
+    if not match:
+        raise RuntimeUnavailable("An onnxruntime release is written like 1.20 or 1.20.1.")
+    series, patch = match.groups()
+    releases = known_releases()
+    candidates = [*releases, installed_runtime().version]
+    if patch and series + patch in candidates:
+        return series + patch
+    patches = [release for release in releases if release.startswith(f"{series}.")]
+    if patches and not patch:
+        return patches[-1]
+    if candidates[-1].startswith(f"{series}.") and not patch:
+        return candidates[-1]
+    known = ", ".join(patches) or f"{releases[0]} to {releases[-1]}"
+    raise RuntimeUnavailable(
+        f"onnxruntime {series}{patch or ''} is not among the releases that can be installed "
+        f"({known})."
+    )
+
+
+def default_cache_dir() -> Path:
+    if sys.platform == "win32":
+        root = os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local"
+    elif sys.platform == "darwin":
+        root = Path.home() / "Library" / "Caches"
+    else:
+        root = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(root, "onnx-triage")
+
+
+class RuntimeCache:
+    """Keeps the `keep` most recently used environments. Any number of workers may share it."""
+
+    def __init__(self, directory: Path | None = None, *, keep: int = 16) -> None:
+        self._root = (directory or default_cache_dir()).resolve()
+        self._environments = self._root / "onnxruntime"
+        self._keep = keep
+
+    def get(self, version: str, *, seconds: float = _BUILD_SECONDS) -> Runtime:
+        """That release, installed within `seconds` if it is not here yet."""
+        release = resolve_release(version)
+        if release == installed_runtime().version:
+            return installed_runtime()
+        try:
+            if not (runtime := self._cached(release)):
+                self._build(release, time.monotonic() + seconds)
+                runtime = self._cached(release)
+                self.prune()
+        except OSError as error:
+            reason = error.strerror or "a file error"
+            raise RuntimeUnavailable(_not_installed(release, reason.lower())) from error
+        if runtime is None:
+            raise RuntimeUnavailable(_not_installed(release, "its Python has gone"))
+        return runtime
+
+    def prune(self) -> None:
+        """Remove idle environments past the bound, and what killed builds left behind."""
+        idle_before = time.time() - _IN_USE_SECONDS
+        used = {path: _last_use(path) for path in self._environments.glob("*")}
+        ready = sorted((path for path in used if path.name in _table()), key=used.__getitem__)
+        kept = ready[max(len(ready) - self._keep, 0) :]
+        surplus = [path for path in used if path not in kept and used[path] < idle_before]
+        for path in surplus:
+            self._discard(path)
+        if surplus:  # uv's own cache holds a second link to each file.
+            with contextlib.suppress(subprocess.SubprocessError):
+                self._uv(["cache", "clean", "onnxruntime"], time.monotonic() + 10)
+
+    def _cached(self, release: str) -> Runtime | None:
+        folder = self._environments / release
+        try:
+            base = Path((folder / _RECORD).read_text(encoding="utf-8"))
+        except FileNotFoundError:
+            return None
+        python = _python_in(folder)
+        if not python.exists():  # The Python that it was built on has been upgraded or removed.
+            return None
+        os.utime(folder / _RECORD)
+        return Runtime(release, python, (folder, *python_paths(base)))
+
+    def _build(self, release: str, deadline: float) -> None:
+        self._environments.mkdir(parents=True, exist_ok=True)
+        # Built aside and renamed, so that nobody sees half of one and no lock is needed.
+        with tempfile.TemporaryDirectory(prefix="building-", dir=self._environments) as scratch:
+            built, folder = Path(scratch, release), self._environments / release
+            try:
+                self._install(release, built, deadline)
+            except subprocess.TimeoutExpired as error:
+                raise RuntimeUnavailable(_not_installed(release, "it took too long")) from error
+            except subprocess.CalledProcessError as error:
+                raise RuntimeUnavailable(_not_installed(release, _why(error))) from error
+            if folder.exists() and not self._cached(release):
+                self._discard(folder)
+            try:
+                built.rename(folder)
+            except OSError:
+                if not self._cached(release):  # Otherwise another worker was quicker.
+                    raise
+
+    def _install(self, release: str, folder: Path, deadline: float) -> None:
+        needs = _table()[release]
+        fits = sys.version_info[:2] <= tuple(map(int, needs.newest_python.split(".")))
+        base = sys.executable if fits else f">={_OLDEST_PYTHON},<={needs.newest_python}.99"
+        self._uv(["venv", "--no-project", "--python", base, str(folder)], deadline)
+        python = str(_python_in(folder))
+        # Only onnxruntime's tools need its other dependencies, which would double the size.
+        install = ["pip", "install", "--python", python, "--only-binary", ":all:", "--no-deps"]
+        self._uv([*install, f"onnxruntime=={release}", needs.numpy], deadline)
+        # This proves the pair, and compiles the modules, which the sandbox could not save.
+        check = "import sys, numpy.random, onnxruntime; print(sys.base_prefix, end='')"
+        prefix = _run([python, "-c", check], folder, environment(folder, gpu=False), deadline)
+        (folder / _RECORD).write_text(prefix, encoding="utf-8")
+
+    def _uv(self, arguments: list[str], deadline: float) -> None:
+        from uv import find_uv_bin
+
+        passed = _NETWORK_VARIABLES.split()
+        variables = {name: value for name, value in os.environ.items() if name.upper() in passed}
+        variables |= {
+            "HOME": str(self._root),  # So that no .netrc is found.
+            "UV_NO_CONFIG": "1",
+            "UV_CACHE_DIR": str(self._root / "uv"),
+            "UV_PYTHON_INSTALL_DIR": str(self._root / "python"),
+        }
+        _run([find_uv_bin(), *arguments], self._root, variables, deadline)
+
+    def _discard(self, path: Path) -> None:
+        with (
+            tempfile.TemporaryDirectory(prefix="removing-", dir=self._environments) as aside,
+            contextlib.suppress(FileNotFoundError),
+        ):
+            path.rename(Path(aside, path.name))
+
+
+@functools.cache
+def _table() -> dict[str, _Needs]:
+    text = resources.files("diagnostics.data").joinpath("runtime_releases.json").read_bytes()
+    return {
+        release: _Needs(series["newest_python"], series["numpy"])
+        for series in json.loads(text)["series"]
+        for release in series["releases"]
+    }
+
+
+def _run(argv: list[str], folder: Path, variables: dict[str, str], deadline: float) -> str:
+    return subprocess.run(
+        argv,
+        cwd=folder,
+        env=variables,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=max(deadline - time.monotonic(), 0),
+        check=True,
+    ).stdout
+
+
+def _python_in(folder: Path) -> Path:
+    return folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+
+
+def _last_use(folder: Path) -> float:
+    for path in (folder / _RECORD, folder):
+        with contextlib.suppress(OSError):
+            return path.stat().st_mtime
+    return time.time()  # Another worker has just moved it.
+
+
+def _not_installed(release: str, why: str) -> str:
+    return f"onnxruntime {release} could not be installed: {why}."
+
+
+def _why(error: subprocess.CalledProcessError) -> str:
+    """In our own words: uv's may name a private index, and this goes into a public reply."""
+    said = " ".join(error.stderr.lower().split())
+    if error.cmd[1] == "-c":
+        return "it does not import on this system"
+    if "no space left" in said:
+        return "the disk is full"
+    if error.cmd[1] == "venv":
+        return "no Python that it supports was found"
+    if "no solution found" in said and "network was disabled" not in said:
+        return "the package index has no wheel of it for this system"
+    return "the package index could not be reached"
