@@ -1,0 +1,54 @@
+"""Which of GitHub's events concern the bot, and the little that it keeps of them.
+
+Deliveries come late and out of order, so an event only says where to look: the text is read
+from GitHub when the work starts.
+"""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+_HANDLED = {"issues": ("opened",)}
+
+RepositoryName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+/[A-Za-z0-9_.-]+$", max_length=200)]
+_Id = Annotated[int, Field(gt=0, lt=2**63)]
+
+
+class MalformedEventError(Exception):
+    """The payload lacks something that GitHub always sends."""
+
+
+class Event(BaseModel):
+    """Stored with queued jobs, so a new field needs a default."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str  # "issues" or "issue_comment".
+    action: str
+    repository: RepositoryName
+    number: Annotated[int, Field(gt=0, lt=2**31)]
+    sender: Annotated[str, Field(max_length=200)]
+    installation: _Id | None = None
+    comment_id: _Id | None = None
+
+
+def parse_event(name: str, payload: dict[str, Any]) -> Event | None:
+    """The event, or None if there is nothing to do about it. Asks GitHub nothing."""
+    if payload.get("action") not in _HANDLED.get(name, ()):
+        return None
+    try:
+        if payload["issue"].get("pull_request") or payload["sender"].get("type") == "Bot":
+            return None
+        return Event(
+            name=name,
+            action=payload["action"],
+            repository=payload["repository"]["full_name"],
+            number=payload["issue"]["number"],
+            sender=payload["sender"]["login"],
+            installation=(payload.get("installation") or {}).get("id"),
+            comment_id=(payload.get("comment") or {}).get("id"),
+        )
+    except KeyError as error:
+        raise MalformedEventError(f"The payload has no {error}.") from error
+    except (AttributeError, TypeError, ValidationError) as error:
+        raise MalformedEventError("The payload does not have the shape of this event.") from error

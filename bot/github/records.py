@@ -1,0 +1,92 @@
+"""The parts of GitHub's answers that the bot uses."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class User:
+    login: str
+    is_bot: bool = False
+
+    @classmethod
+    def from_json(cls, data: Json | None) -> Self:
+        if data is None:  # A deleted account.
+            return cls("ghost")
+        return cls(data["login"], data.get("type") == "Bot")
+
+
+@dataclass(frozen=True)
+class Issue:
+    number: int
+    title: str
+    body: str
+    author: User
+    is_open: bool
+    is_locked: bool
+    is_pull_request: bool
+    labels: tuple[str, ...]
+    assignees: tuple[str, ...]
+    milestone: str | None
+    comment_count: int
+    created_at: datetime
+    updated_at: datetime
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        return cls(
+            number=data["number"],
+            title=data["title"],
+            body=data.get("body") or "",
+            author=User.from_json(data["user"]),
+            is_open=data["state"] == "open",
+            is_locked=data["locked"],
+            is_pull_request=bool(data.get("pull_request")),
+            labels=tuple(x if isinstance(x, str) else x["name"] for x in data["labels"]),
+            assignees=tuple(user["login"] for user in data.get("assignees") or ()),
+            milestone=(data.get("milestone") or {}).get("title"),
+            comment_count=data["comments"],
+            created_at=datetime.fromisoformat(data["created_at"]),
+            updated_at=datetime.fromisoformat(data["updated_at"]),
+        )
+
+
+@dataclass(frozen=True)
+class Comment:
+    id: int
+    body: str
+    author: User
+    url: str  # The page that a person opens.
+    created_at: datetime
+    updated_at: datetime
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        return cls(
+            id=data["id"],
+            body=data.get("body") or "",
+            author=User.from_json(data["user"]),
+            url=data["html_url"],
+            created_at=datetime.fromisoformat(data["created_at"]),
+            updated_at=datetime.fromisoformat(data["updated_at"]),
+        )
+
+
+@dataclass(frozen=True)
+class IssueEvent:
+    kind: str  # "labeled", "unlabeled", "closed", "reopened", "renamed" and so on.
+    actor: User
+    label: str | None
+    created_at: datetime
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        return cls(
+            kind=data["event"],
+            actor=User.from_json(data["actor"]),
+            label=(data.get("label") or {}).get("name"),
+            created_at=datetime.fromisoformat(data["created_at"]),
+        )

@@ -1,0 +1,102 @@
+"""One repository's issues, comments, labels, people and files."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from bot.github.api import Api
+from bot.github.errors import GoneError
+from bot.github.records import Comment, Issue, IssueEvent, User
+
+_TRIAGE_OR_HIGHER = ("triage", "write", "maintain", "admin")
+
+
+@dataclass(frozen=True)
+class Repository:
+    name: str  # "owner/name"
+    api: Api
+    # The bot's own login. None with a token that GitHub gave to some App, as in Actions: such a
+    # token cannot ask whose it is.
+    login: str | None
+
+    def is_self(self, user: User) -> bool:
+        return user.login.lower() == self.login.lower() if self.login else user.is_bot
+
+    def issue(self, number: int) -> Issue:
+        """Raises `GoneError` if the issue was deleted or transferred."""
+        data = self.api.get(f"{self._path}/issues/{number}")
+        # A redirect is followed silently, after a transfer as after a rename of the repository.
+        home = "/".join(data["repository_url"].split("/")[-2:]).lower()
+        if home != self.name.lower() and home != self.api.get(self._path)["full_name"].lower():
+            raise GoneError(f"The issue was transferred to {home}.")
+        return Issue.from_json(data)
+
+    def issues(self, **filters: str) -> Iterator[Issue]:
+        """Issues by GitHub's own filters (`state`, `labels`, `sort`...), without pull requests."""
+        issues = map(Issue.from_json, self.api.pages(f"{self._path}/issues", **filters))
+        return (issue for issue in issues if not issue.is_pull_request)
+
+    def close_issue(self, number: int) -> None:
+        change = {"state": "closed", "state_reason": "not_planned"}
+        self.api.write("PATCH", f"{self._path}/issues/{number}", change)
+
+    def events(self, number: int) -> list[IssueEvent]:
+        path = f"{self._path}/issues/{number}/events"
+        return [IssueEvent.from_json(event) for event in self.api.pages(path)]
+
+    def comments(self, number: int) -> list[Comment]:
+        path = f"{self._path}/issues/{number}/comments"
+        return [Comment.from_json(comment) for comment in self.api.pages(path)]
+
+    def create_comment(self, number: int, body: str) -> Comment:
+        """Not safe to repeat: use `bot.github.comments.keep_comment`."""
+        path = f"{self._path}/issues/{number}/comments"
+        return Comment.from_json(self.api.write("POST", path, {"body": body}, repeatable=False))
+
+    def edit_comment(self, comment_id: int, body: str) -> Comment:
+        path = f"{self._path}/issues/comments/{comment_id}"
+        return Comment.from_json(self.api.write("PATCH", path, {"body": body}))
+
+    def delete_comment(self, comment_id: int) -> None:
+        with suppress(GoneError):
+            self.api.write("DELETE", f"{self._path}/issues/comments/{comment_id}")
+
+    def react(self, comment_id: int, reaction: str) -> None:
+        path = f"{self._path}/issues/comments/{comment_id}/reactions"
+        self.api.write("POST", path, {"content": reaction})
+
+    def add_labels(self, number: int, names: Sequence[str]) -> None:
+        """GitHub creates the labels that the repository lacks."""
+        self.api.write("POST", f"{self._path}/issues/{number}/labels", {"labels": list(names)})
+
+    def remove_label(self, number: int, name: str) -> None:
+        with suppress(GoneError):
+            self.api.write("DELETE", f"{self._path}/issues/{number}/labels/{quote(name, safe='')}")
+
+    def can_triage(self, login: str) -> bool:
+        """Whether this person has the triage role or a higher one."""
+        try:
+            data = self.api.get(f"{self._path}/collaborators/{quote(login, safe='')}/permission")
+        except GoneError:
+            return False
+        # `permission` shows triage as read, and `role_name` may be an organisation's own word.
+        return (
+            data["permission"] in _TRIAGE_OR_HIGHER
+            or data.get("role_name") in _TRIAGE_OR_HIGHER
+            or bool((data.get("user") or {}).get("permissions", {}).get("triage"))
+        )
+
+    def file(self, path: str) -> bytes | None:
+        """A file of the default branch, or None if there is none. One over 1 MB comes empty."""
+        try:
+            data = self.api.get(f"{self._path}/contents/{quote(path)}")
+        except GoneError:
+            return None
+        is_file = isinstance(data, dict) and data["type"] == "file"
+        return base64.b64decode(data["content"]) if is_file else None
+
+    @property
+    def _path(self) -> str:
+        return f"/repos/{quote(self.name)}"

@@ -1,0 +1,134 @@
+"""The operator's settings, read from `ONNX_TRIAGE_*` environment variables."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+PREFIX = "ONNX_TRIAGE_"
+
+
+class SettingsError(Exception):
+    """Its text names each variable that is wrong, and never repeats a value."""
+
+
+def _default_data_dir() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "onnx-triage"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX, env_ignore_empty=True, str_strip_whitespace=True, frozen=True
+    )
+
+    webhook_secret: SecretStr | None = None
+    app_id: str | None = None
+    private_key: SecretStr | None = None
+    private_key_file: Path | None = None
+    github_token: SecretStr | None = None
+    github_api_url: str = "https://api.github.com"
+    data_dir: Path = Field(default_factory=_default_data_dir)
+    database_url: SecretStr | None = None
+    extra_download_origins: Annotated[tuple[str, ...], NoDecode] = ()
+
+    concurrency: PositiveInt = 4
+    lease_seconds: PositiveFloat = 30
+    drain_seconds: PositiveFloat = 25
+    gpu_timeout_seconds: PositiveFloat = 1800
+    retention_days: Annotated[int, Field(ge=7)] = 30  # GitHub redelivers for up to 7 days.
+    writes_per_minute: PositiveInt | None = None
+    writes_per_hour: PositiveInt | None = None
+
+    @field_validator("github_api_url")
+    @classmethod
+    def _check_api_url(cls, url: str) -> str:
+        if not _is_http(url):
+            raise ValueError("must be an address such as https://ghe.example.com/api/v3")
+        return url.rstrip("/")
+
+    @field_validator("extra_download_origins", mode="before")
+    @classmethod
+    def _split_origins(cls, value: str | tuple[str, ...]) -> tuple[str, ...]:
+        parts = value.split(",") if isinstance(value, str) else value
+        origins = tuple(part.strip().rstrip("/") for part in parts if part.strip())
+        if not all(_is_http(origin) and not urlsplit(origin).path for origin in origins):
+            raise ValueError("must list origins with no path, such as https://ghe.example.com")
+        return origins
+
+    @field_validator("database_url")
+    @classmethod
+    def _check_database_url(cls, url: SecretStr | None) -> SecretStr | None:
+        schemes = ("postgres://", "postgresql://", "postgresql+psycopg://")
+        if url and not url.get_secret_value().startswith(schemes):
+            raise ValueError("must start with postgresql://; leave it unset to use SQLite")
+        return url
+
+    @field_validator("data_dir")
+    @classmethod
+    def _make_absolute(cls, path: Path) -> Path:
+        return path.expanduser().resolve()
+
+    @model_validator(mode="after")
+    def _check_credentials(self) -> Self:
+        keys = f"{PREFIX}PRIVATE_KEY or {PREFIX}PRIVATE_KEY_FILE"
+        if self.private_key and self.private_key_file:
+            raise ValueError(f"Set {keys}, not both")
+        if bool(self.app_id) != bool(self.private_key or self.private_key_file):
+            raise ValueError(f"A GitHub App needs both {PREFIX}APP_ID and {keys}")
+        if self.app_id and self.github_token:
+            raise ValueError(f"Set {PREFIX}APP_ID or {PREFIX}GITHUB_TOKEN, not both")
+        return self
+
+    @property
+    def has_credentials(self) -> bool:
+        return bool(self.app_id or self.github_token)
+
+    @property
+    def work_dir(self) -> Path:
+        return self.data_dir / "jobs"
+
+    @property
+    def cache_dir(self) -> Path:
+        return self.data_dir / "cache"
+
+    def read_private_key(self) -> str:
+        """The App's key as PEM text. Hosts that allow no line break in a value may write `\\n`."""
+        if self.private_key_file is None:
+            key = self.private_key.get_secret_value() if self.private_key else ""
+            return key.replace("\\n", "\n")
+        try:
+            return self.private_key_file.expanduser().read_text("utf-8-sig", errors="replace")
+        except OSError as error:
+            raise SettingsError(
+                f"{PREFIX}PRIVATE_KEY_FILE cannot be read: {error.strerror}."
+            ) from error
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problems = (
+            "".join(f"{PREFIX}{str(name).upper()}: " for name in problem["loc"])
+            + problem["msg"].removeprefix("Value error, ")
+            + "."
+            for problem in error.errors()
+        )
+        # The original error quotes the values, which may be secrets.
+        raise SettingsError("\n".join(problems)) from None
+
+
+def _is_http(url: str) -> bool:
+    parts = urlsplit(url)
+    return parts.scheme in ("http", "https") and bool(parts.hostname)

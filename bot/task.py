@@ -1,0 +1,63 @@
+"""What passes between the three phases of a triage: decide, examine, publish.
+
+The service stores tasks and outcomes between phases, so a new field needs a default.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict
+
+from bot.github.repository import Repository
+from diagnostics.options import IssueText
+
+
+class Task(BaseModel):
+    """An issue to diagnose, and how."""
+
+    model_config = ConfigDict(frozen=True)
+
+    number: int
+    requester: str  # Whose quota this run counts against.
+    texts: tuple[IssueText, ...]  # Links in these are downloaded.
+    run: bool = True
+    runtime: str = "reported"
+    disabled_rules: frozenset[str] = frozenset()
+    # "auto" uses a GPU runner when the report concerns CUDA or TensorRT.
+    gpu: Literal["auto", "always", "never"] = "auto"
+
+
+class Outcome(BaseModel):
+    """What came of an event, for the log and the operator's list of jobs."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: str  # One word, such as "posted", "edited", "unchanged", "silent" or "skipped".
+    detail: str = ""  # A sentence for the operator.
+    reply_url: str | None = None
+    rule: str | None = None  # The rule behind the diagnosis that was given or withdrawn.
+
+
+class History(Protocol):
+    def count_runs(self, repository: str, since: datetime, requester: str | None = None) -> int:
+        """How many tasks other events have led to in this repository since then."""
+
+
+class _NoHistory:
+    def count_runs(self, repository: str, since: datetime, requester: str | None = None) -> int:
+        return 0
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Context:
+    """The world around one triage. Only the service has a history."""
+
+    repository: Repository
+    history: History = field(default_factory=_NoHistory)
+    now: Callable[[], datetime] = _now
