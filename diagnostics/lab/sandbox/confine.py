@@ -12,6 +12,7 @@ import os
 import sys
 from pathlib import Path
 
+_ABI_THAT_SCOPES_SIGNALS = 6
 _PR_SET_PDEATHSIG = 1
 _SIGKILL = 9
 _CAPABILITY_VERSION = 0x20080522
@@ -87,6 +88,7 @@ def _drop_privileges() -> None:
 
 
 def _restrict_calls(gpu: bool) -> None:
+    from py_landlock import get_abi_version
     from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, Arg, SyscallFilter
 
     calls = SyscallFilter(ALLOW)
@@ -107,8 +109,9 @@ def _restrict_calls(gpu: bool) -> None:
             )
     else:
         calls.add_rule(refuse, "socket")
-    for name in ("kill", "tgkill"):
-        calls.add_rule(refuse, name, Arg(0, NE, os.getpid()))
+    if get_abi_version() < _ABI_THAT_SCOPES_SIGNALS:
+        for name in ("kill", "tgkill"):
+            calls.add_rule(refuse, name, Arg(0, NE, os.getpid()))
     for command in (_F_SETOWN, _F_SETOWN_EX):
         calls.add_rule(refuse, "fcntl", Arg(1, MASKED_EQ, _INT_MASK, command))
     calls.add_rule(refuse, "prlimit64", Arg(0, NE, 0))
