@@ -1,0 +1,113 @@
+"""Versions that follow a product's name: in a form, a list, a table or a sentence."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from diagnostics.evidence.document import Document
+from diagnostics.facts.environment.mention import Mention, Weight, events, line_after, line_before
+from diagnostics.facts.signature import Event, Signature
+
+_FILLER = (
+    r"(?:[ \t*_`'\":=|@,>-]|\([^)\d\n][^)\n]*\)|\.__version__\)?|version[ae]?|versi[oó]n|ver\.?"
+    r"|is|was|of|for[ ]\w+|or[ ]commit[ ]id|installed|used|release|package|nightly|toolkit|runtime"
+    r"|gpu|cpu|lib(?:rary)?|[版本号是为為]|バージョン|버전|версия)*"
+)
+_VALUE_BELOW = r"(?P<below>\n[\s`*-]*)?"
+_FLAVOURS = (
+    r"(?:[-_.](?:gpu|directml|openvino|node|web|android|silicon|training|qnn|react-native|mobile"
+    r"|rocm|migraphx|managed|objc|c|linux|win|windows|osx|x64|x86_64|aarch64|arm64|cuda1\d))*"
+)
+_MORE = r"(?:\.\d+){0,3}"
+
+# For each key: its names, and the versions that it really has.
+_PRODUCTS = {
+    "onnxruntime": (
+        (rf"onnx[ _-]?runtime{_FLAVOURS}", r"\bort(?:-gpu|-nightly)?"),
+        rf"[01]\.\d\d?{_MORE}",
+    ),
+    "onnx": ((r"\bonnx",), rf"1\.\d\d?{_MORE}"),
+    "torch": ((r"\b(?:py|lib)?torch",), rf"[0-2]\.\d\d?{_MORE}"),
+    "cuda": ((r"\bcuda(?:[ -]?toolkit)?",), rf"(?:[89]\.\d|1[0-4]){_MORE}"),
+    "cudnn": ((r"cudnn(?:\d-cuda-[\d-]+|-cu1\d|-(?:linux|windows)-\w+)?",), rf"[7-9]{_MORE}"),
+    "tensorrt": ((r"tensor[ ]?rt(?:[-_]cu1\d)?", r"\btrt"), rf"(?:[5-9]|1[0-2]){_MORE}"),
+    "driver": ((r"drivers?", r"驱动"), rf"[3-7]\d\d{_MORE}"),
+    "python": ((r"\bc?python3??", r"\bpy"), rf"[23]\.\d\d?{_MORE}"),
+    "numpy": ((r"\bnumpy",), rf"[12]\.\d\d?{_MORE}"),
+}
+_SIGNATURES = {
+    key: Signature(
+        *(
+            rf"{name}(?P<filler>{_FILLER}){_VALUE_BELOW}\(?v?(?P<version>{version})(?:$|\D)"
+            for name in names
+        )
+    )
+    for key, (names, version) in _PRODUCTS.items()
+}
+
+_NOT_INSTALLED_BEFORE = re.compile(
+    r"(?:requires?|required|needs?|expects?|since|until|least|up to|supports?|recommend\w*|e\.g\W*"
+    r"|compiled using|uninstall\w*|existing installation|(?:up|down)grade to|prior to|before"
+    r"|(?:works?|worked|working|fine|ok|ran)(?: \w+)? (?:with|on|in|under)|, for)\W{1,4}$",
+    re.IGNORECASE,
+)
+_NOT_INSTALLED_AFTER = re.compile(
+    r"\.\*|\+(?![a-z0-9])|\W{0,3}(?:(?:or|and) (?:later|newer|higher|above|up)|is required"
+    r"|(?:works|worked|is fine|was fine)\b|[kmg]i?b\b|ms\b|x (?:faster|slower))",
+    re.IGNORECASE,
+)
+_ONLY_A_HINT = re.compile(r"\b(?:install|add|collecting|downloading)\b|[/\\]\S*$", re.IGNORECASE)
+_LINE_OPENING = re.compile(r"\W*(?:\d{1,2}[.)] )?(?:\[?(?:pip3?|conda)\] |nvidia\W+|gpu )*", re.I)
+_PART_OF_A_NAME = re.compile(r"(?:\w\.|\w-|\[)$")
+_CEILING = re.compile(r"nvidia-smi|driver version", re.IGNORECASE)
+# No toolkit has this number: only nvidia-smi ever prints it.
+_DRIVER_ONLY_CUDA = "12.7"
+
+
+def stated_versions(documents: Sequence[Document]) -> Iterator[Mention]:
+    for key, signature in _SIGNATURES.items():
+        for event in events(signature, documents):
+            if weight := _weigh(key, event):
+                yield Mention(_meant_key(key, event), event["version"], weight, event)
+
+
+def _meant_key(key: str, event: Event) -> str:
+    if key != "cuda":
+        return key
+    clause = re.split(r"[;,] |\. |\bbut\b|\bnvcc\b", line_before(event))[-1]
+    in_banner = event["filler"].lower().startswith(" version") or "nvidia-smi" in clause.lower()
+    is_ceiling = (in_banner and _CEILING.search(clause)) or event["version"] == _DRIVER_ONLY_CUDA
+    return "cuda_ceiling" if is_ceiling else key
+
+
+def _weigh(key: str, event: Event) -> Weight | None:
+    before, filler, version = line_before(event), event["filler"], event["version"]
+    after = event.text.rpartition(version)[2] + line_after(event)
+    opens_line = bool(_LINE_OPENING.fullmatch(before))
+    if _is_something_else(key, event, before, after):
+        return None
+    if _NOT_INSTALLED_BEFORE.search(before[-60:]) or _NOT_INSTALLED_AFTER.match(after):
+        return None
+    if event.get("below"):
+        is_label = opens_line or "__version__" in filler
+        return (Weight.FORM if before.startswith("#") else Weight.STATED) if is_label else None
+    if opens_line and (":" in filler or "version" in filler.lower()):
+        return Weight.STATED
+    if opens_line and not before.startswith("#") and not after.startswith(("/", "\\")):
+        return Weight.LISTED
+    if _ONLY_A_HINT.search(before) and "successfully installed" not in before.lower():
+        return Weight.HINT
+    return Weight.SENTENCE
+
+
+def _is_something_else(key: str, event: Event, before: str, after: str) -> bool:
+    filler, is_whole_number = event["filler"].lower(), "." not in event["version"]
+    if ">" in filler or ("," in filler and "version" not in filler):
+        return True  # A lower bound, or the next item of a list.
+    if key == "onnx":
+        return bool(_PART_OF_A_NAME.search(before)) or "runtime" in filler
+    if key == "cudnn" and before.lower().rstrip(" /&").endswith("cuda") and ":" in filler:
+        return True  # "CUDA/cuDNN version: 9.0" names the toolkit first.
+    if key in ("cuda", "cudnn", "tensorrt", "driver") and is_whole_number:
+        # As in the device `cuda:10`, the feature `cuda-12` or the library `cudnn_9`.
+        return filler in (":", "-", "_") or after[:1] in ("_", "-", "/") or after[:1].isalpha()
+    return False
