@@ -13,3 +13,8 @@ def release(version: str) -> tuple[int, ...]:
 
 def major(version: str | None) -> int | None:
     return next(iter(release(version or "")), None)
+
+
+def series(version: str | None) -> str:
+    """The first two numbers: "1.18" for "1.18.1", and "" when there are none."""
+    return ".".join(map(str, release(version or "")[:2]))
