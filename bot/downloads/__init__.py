@@ -1,9 +1,9 @@
 """Downloads the models and logs that a report links to."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
-from bot.downloads.hosts import find_sources
+from bot.downloads.hosts import HOST_NAMES, HostName, find_sources
 from bot.downloads.shelf import Shelf
 from bot.downloads.transfer import DownloadError, Limits, Transfer, UnavailableError
 from diagnostics.report import Skipped
@@ -16,6 +16,7 @@ def download_links(
     into: Path,
     *,
     extra_origins: Sequence[str] = (),
+    hosts: Collection[HostName] = HOST_NAMES,
     progress: Callable[[str], None] = lambda message: None,
     limits: Limits = Limits(),  # noqa: B008 (frozen)
 ) -> list[Path | Skipped]:
@@ -23,7 +24,7 @@ def download_links(
 
     Links that are plainly not evidence, such as screenshots and source code, are passed over.
     """
-    sources = find_sources(texts, extra_origins)
+    sources = find_sources(texts, extra_origins, hosts)
     results: list[Path | Skipped] = []
     with Transfer(extra_origins, limits) as transfer:
         shelf = Shelf(transfer, into, progress)

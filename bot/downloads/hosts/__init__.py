@@ -1,15 +1,19 @@
 """Each host's link shapes, and what is said of links to any other host."""
 
 import ipaddress
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Literal, get_args
 
 from bot.downloads.file_names import is_model, is_plainly_evidence, may_be_evidence
 from bot.downloads.hosts import drive, dropbox, extra_origin, github, hugging_face
 from bot.downloads.links import Link, find_links, unfinished_uploads
 from bot.downloads.source import Source, Unusable
-from bot.downloads.transfer import WHAT_WORKS, origin_of
+from bot.downloads.transfer import WHAT_WORKS, Origin, origin_of
 from diagnostics.quoting import code
 from diagnostics.report import Skipped
+
+HostName = Literal["github", "hugging-face", "google-drive", "dropbox", "extra-origins"]
+HOST_NAMES: tuple[HostName, ...] = get_args(HostName)
 
 # Sites whose only purpose is to hand over a file, so that any link to one is worth a word.
 _OTHER_FILE_HOSTS = (
@@ -20,34 +24,47 @@ _OTHER_FILE_HOSTS = (
 )
 
 
-def find_sources(texts: Iterable[str], extra_origins: Sequence[str] = ()) -> list[Source]:
+def find_sources(
+    texts: Iterable[str],
+    extra_origins: Sequence[str] = (),
+    hosts: Collection[HostName] = HOST_NAMES,
+) -> list[Source]:
     """The links that lead to evidence, each once, in the order given. Uses no network."""
-    texts = list(texts)
-    return list(dict.fromkeys(_sources(texts, extra_origins)))
+    return list(dict.fromkeys(_sources(list(texts), extra_origins, hosts)))
 
 
-def _sources(texts: list[str], extra_origins: Sequence[str]) -> Iterator[Source]:
+def _sources(
+    texts: list[str], extra_origins: Sequence[str], hosts: Collection[HostName]
+) -> Iterator[Source]:
     origins = {origin_of(origin) for origin in extra_origins}
     report = "\n".join(texts)
     for text in texts:
         for link in find_links(text):
-            if link.host in github.HOSTS:
-                source = github.recognise(link)
-            elif link.host in hugging_face.HOSTS:
-                source = hugging_face.recognise(link, report)
-            elif link.host in drive.HOSTS:
-                source = drive.recognise(link)
-            elif link.host in dropbox.HOSTS:
-                source = dropbox.recognise(link)
-            elif origin_of(link.url.geturl()) in origins:
-                source = extra_origin.recognise(link)
-            else:
-                source = _elsewhere(link)
-            if source:
+            host, source = _recognise(link, origins, report)
+            if source and host and host not in hosts:
+                reason = f"This repository has turned off downloads from {code(link.host)}. "
+                yield Unusable(Skipped(source.name, reason + "Please paste logs as text."))
+            elif source:
                 yield source
         for name in filter(may_be_evidence, unfinished_uploads(text)):
             reason = "The text was posted before the upload ended. Please attach the file again."
             yield Unusable(Skipped(name, reason))
+
+
+def _recognise(
+    link: Link, origins: set[Origin], report: str
+) -> tuple[HostName | None, Source | None]:
+    if link.host in github.HOSTS:
+        return "github", github.recognise(link)
+    if link.host in hugging_face.HOSTS:
+        return "hugging-face", hugging_face.recognise(link, report)
+    if link.host in drive.HOSTS:
+        return "google-drive", drive.recognise(link)
+    if link.host in dropbox.HOSTS:
+        return "dropbox", dropbox.recognise(link)
+    if origin_of(link.url.geturl()) in origins:
+        return "extra-origins", extra_origin.recognise(link)
+    return None, _elsewhere(link)
 
 
 def _elsewhere(link: Link) -> Source | None:

@@ -1,0 +1,156 @@
+"""The settings and their defaults. The docstrings become the JSON Schema's descriptions."""
+
+import difflib
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+from bot.downloads.hosts import HOST_NAMES, HostName
+from bot.repo_config.frame import check_frame
+from diagnostics.causes import Cause, Family
+from diagnostics.quoting import code
+from diagnostics.render.markdown import DEFAULT_CLOSING
+from diagnostics.rules import all_rules
+
+Role = Literal["triage", "write", "maintain", "admin"]
+Start = Literal["automatically", "on-command"]
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence to append, with its leading space, or nothing."""
+    close = difflib.get_close_matches(word[:100].lower(), list(choices), n=1, cutoff=0.7)
+    return f" Did you mean {code(close[0])}?" if close else ""
+
+
+def _known_rule(name: str) -> str:
+    known = [*(rule.name for rule in all_rules()), *Cause]
+    if name not in known:
+        raise ValueError(f"has no rule or cause called {code(name)}.{did_you_mean(name, known)}")
+    return name
+
+
+def _known_cause(name: str) -> str:
+    known = [*Family, *Cause]
+    if name not in known:
+        raise ValueError(f"is neither a family nor a cause.{did_you_mean(name, known)}")
+    return name
+
+
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50)]
+Frame = Annotated[str, StringConstraints(max_length=2000), AfterValidator(check_frame)]
+Count = Annotated[int, Field(ge=0, le=100_000)]
+Days = Annotated[int, Field(ge=1, le=3650)]
+RuleOrCause = Annotated[str, AfterValidator(_known_rule)]
+FamilyOrCause = Annotated[
+    str, AfterValidator(_known_cause), Field(json_schema_extra={"enum": [*Family, *Cause]})
+]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", strict=True, frozen=True, use_attribute_docstrings=True
+    )
+
+
+class Reply(Section):
+    minimum_basis: Literal["likely", "certain", "reproduced"] = "likely"
+    """A cause is named only on this basis or a stronger one."""
+    opening: Frame = ""
+    """Text above the diagnosis: a Jinja template that gets `author`, `cause` and `family`."""
+    closing: Frame = DEFAULT_CLOSING
+    """Text below the diagnosis: a Jinja template that gets `author`, `cause` and `family`."""
+
+
+class Rules(Section):
+    disabled: list[RuleOrCause] = []
+    """Rules, or whole causes, that are never reported."""
+
+    def disabled_names(self) -> frozenset[str]:
+        off = set(self.disabled)
+        return frozenset(rule.name for rule in all_rules() if {rule.name, rule.cause} & off)
+
+
+class Models(Section):
+    run: Start = "automatically"
+    """With `on-command`, a model's graph is read, but it runs only on a maintainer's command."""
+    run_on_gpu: Start = "automatically"
+    """With `on-command`, a GPU runner is used only for `/triage rerun cuda`."""
+
+
+class Links(Section):
+    hosts: list[HostName] = list(HOST_NAMES)
+    """Where files are downloaded from. `github` includes attachments."""
+
+
+class Commands(Section):
+    enabled: bool = True
+    """Whether `/triage` commands are taken."""
+    minimum_role: Role = "triage"
+    """The lowest role that may give every command."""
+    reporter: bool = True
+    """Whether reporters may use a plain `rerun`, `stop` and `help` on their own issues."""
+
+
+class FollowUps(Section):
+    enabled: bool = True
+    """Whether an edit, or a comment that brings a file, a log or a version, updates the reply."""
+
+
+class Quotas(Section):
+    reporter_reruns: Count = 3
+    """A reporter's `/triage rerun` commands on one issue in 24 hours."""
+    author_runs: Count = 25
+    """Runs that download files, for one author's issues in 24 hours."""
+    repository_runs: Count = 250
+    """Runs that download files, for the whole repository in 24 hours."""
+
+
+class Labels(Section):
+    enabled: bool = True
+    """Whether a diagnosis or a question sets a label."""
+    names: dict[FamilyOrCause, Label | None] = {}
+    """The label for a family or a cause, in place of `onnx:<family>`. `null` sets none."""
+    needs_info: Label | None = "needs-info"
+    """The label for an issue on which the bot asked a question. `null` sets none."""
+
+
+class Stale(Section):
+    enabled: bool = True
+    """Whether the sweep does anything."""
+    scope: Literal["triaged", "all"] = "triaged"
+    """`triaged` is only the issues that the bot has answered."""
+    after_days: Days = 30
+    """How long an issue must have waited on its reporter."""
+    close_after_days: Days | None = None
+    """Close this long after the notice. `null` never closes."""
+    label: Label = "stale"
+    """The label for an issue that has waited too long."""
+    exempt_labels: list[Label] = ["no stale", "pinned", "security"]
+    """Issues with one of these labels never go stale."""
+    exempt_assignees: bool | list[str] = True
+    """`true` exempts every assigned issue; a list, those assigned to one of these logins."""
+    exempt_milestones: bool | list[str] = True
+    """`true` exempts every issue in a milestone; a list, those in one of these."""
+    max_per_sweep: Annotated[int, Field(ge=0, le=200)] = 30
+    """The most issues that one sweep marks or closes."""
+    dry_run: bool = False
+    """The sweep only logs what it would do."""
+
+
+class RepoConfig(Section):
+    """The settings in .github/onnx-triage.yml."""
+
+    model_config = ConfigDict(title="onnx-triage")
+
+    dry_run: bool = False
+    """Do all the work and log the result, but write nothing to GitHub."""
+    reply: Reply = Reply()
+    rules: Rules = Rules()
+    models: Models = Models()
+    links: Links = Links()
+    commands: Commands = Commands()
+    follow_ups: FollowUps = FollowUps()
+    quotas: Quotas = Quotas()
+    labels: Labels = Labels()
+    stale: Stale = Stale()
