@@ -14,9 +14,9 @@ _EVIDENCE_CHARS = 1500
 
 def to_finding(ranked: Ranked, facts: Facts) -> Finding:
     rule, verdict = ranked.ruling.rule, ranked.ruling.verdict
-    model_name = verdict.model.name if verdict.model else facts.model_name
+    model = verdict.model or facts.model_name
     fixes = (
-        fix if isinstance(fix, Fix) else fix.fix(model_name, facts.environment.os)
+        fix if isinstance(fix, Fix) else fix.fix(model, facts.environment.os)
         for fix in verdict.fixes
     )
     evidence = (_quotable(item) for item in verdict.evidence if item is not None)

@@ -14,6 +14,7 @@ from diagnostics.evidence.decode import decode, wide_encoding
 from diagnostics.evidence.document import Document, Kind
 from diagnostics.evidence.issue import MAX_ISSUE_CHARS, read_issue, split_title
 from diagnostics.evidence.sniff import Content, sniff
+from diagnostics.evidence.unpacking.readers import holds_one_file
 from diagnostics.options import Input, IssueText, Options
 from diagnostics.quoting import code
 from diagnostics.report import Skipped
@@ -95,12 +96,20 @@ class _Collector:
 
     def _add_archive(self, path: Path) -> None:
         self._options.progress(f"Unpacking {path.name}")
+        # model.onnx.gz and model.onnx.data.gz must end up side by side.
+        into = self._scratch / "gzipped" if holds_one_file(path) else self._new_folder()
+        into.mkdir(exist_ok=True)
         try:
-            files = unpack(path, Path(tempfile.mkdtemp(dir=self._scratch)), self._allowance)
+            files = unpack(path, into, self._allowance)
         except ArchiveError as error:
             self._skip(path, str(error))
+            for file in error.unpacked:
+                self._add_file(file, attached=True, member=True)
         else:
             self._add_members(path, files, attached=True)
+
+    def _new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._scratch))
 
     def _add_text(self, path: Path, attached: bool, member: bool) -> None:
         size = path.stat().st_size

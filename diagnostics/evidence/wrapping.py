@@ -23,11 +23,19 @@ def rejoin(lines: list[Line]) -> Iterator[Line]:
 
 
 def _wrap_width(paragraph: list[Line]) -> int | None:
-    """A width that no line passes, and that lines reach more often than chance would have it."""
-    lengths = [len(text) for _, text in paragraph]
-    width = max(lengths)
-    full = lengths[:-1].count(width)
-    return width if width in _WIDTHS and full >= (1 if width in _USUAL_WIDTHS else 2) else None
+    """A width that no line passes, and that lines reach for no reason of their own."""
+    width = max([len(text) for _, text in paragraph])
+    if width not in _WIDTHS:
+        return None
+    full = [text for _, text in paragraph[:-1] if len(text) == width]
+    if width in _USUAL_WIDTHS and any(not text.endswith((".", ":", "?", ")")) for text in full):
+        return width
+    # Lines from one format string are equally long too, but they start alike.
+    return width if len(set(map(_layout, full))) > 1 else None
+
+
+def _layout(text: str) -> str:
+    return text[:6].translate(_DIGITS)
 
 
 def _joined(paragraph: list[Line], width: int) -> Iterator[Line]:
@@ -44,5 +52,4 @@ def _joined(paragraph: list[Line], width: int) -> Iterator[Line]:
 
 
 def _continues(first: str, text: str) -> bool:
-    same_layout = first[:6].translate(_DIGITS) == text[:6].translate(_DIGITS)
-    return not same_layout and not _STARTS_AFRESH.match(text)
+    return _layout(first) != _layout(text) and not _STARTS_AFRESH.match(text)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from diagnostics.quoting import shorten
 from diagnostics.render.environment import template
 from diagnostics.report import Finding, Fix, Report, Step
 
@@ -13,6 +14,7 @@ DEFAULT_CLOSING = "<sub>Automatic diagnosis. Maintainers can comment `/triage re
 
 _MOST_ITEMS = 6
 _FRAME_CHARS = 4000
+_BARE_CHARS = 800
 
 
 def render_reply(report: Report, opening: str = "", closing: str = DEFAULT_CLOSING) -> str:
@@ -65,9 +67,19 @@ def _shorter_and_shorter(report: Report) -> Iterator[Report]:
             notices=report.notices[:most],
         )
         yield report
-    bare = tuple(
-        replace(finding, fixes=tuple(Fix(fix.advice) for fix in finding.fixes))
-        for finding in report.findings
+    yield Report(
+        cause=report.cause,
+        findings=tuple(map(_bare, report.findings)),
+        questions=tuple(shorten(question, _BARE_CHARS) for question in report.questions[:2]),
+        notices=("The rest is too long for a comment: `onnx-triage diagnose` prints all of it.",),
     )
-    notice = "The steps of the fix are too long for a comment: `onnx-triage diagnose` prints them."
-    yield replace(report, findings=bare, models=(), skipped=(), notices=(notice,))
+
+
+def _bare(finding: Finding) -> Finding:
+    return replace(
+        finding,
+        title=shorten(finding.title, _BARE_CHARS),
+        explanation=shorten(finding.explanation, _BARE_CHARS),
+        evidence=(),
+        fixes=tuple(Fix(shorten(fix.advice, _BARE_CHARS)) for fix in finding.fixes),
+    )

@@ -13,7 +13,7 @@ _DOCUMENTATION = re.compile(
     r"|docs\.openvino\.ai|learn\.microsoft\.com|aka\.ms|netron\.app)(?:/[\w./#-]*)?"
 )
 _MARKUP = re.compile(r"[\\`*\[\]<&$~|]|(?<![^\W_])_|_(?![^\W_])|^[#>+=-]")
-_REFERENCE = re.compile(r"@(?=\w)|#(?=\d)|\bGH-(?=\d)", re.IGNORECASE)
+_REFERENCE = re.compile(r"@(?=\w)|#(?=\d)|GH-(?=\d)", re.IGNORECASE)
 
 
 def spans(sentence: str) -> Iterator[tuple[str, bool]]:
@@ -45,4 +45,6 @@ def _inert(text: str) -> str:
 
 def _escaped(text: str) -> str:
     # A backslash does not stop GitHub from linking a mention or a reference; a word joiner does.
-    return _REFERENCE.sub("\\g<0>\u2060", _MARKUP.sub(r"\\\g<0>", text).replace("\\`", "&#96;"))
+    escaped = _MARKUP.sub(r"\\\g<0>", _REFERENCE.sub("\\g<0>\u2060", text))
+    # An escaped backtick would still lengthen the run that opens a span beside it.
+    return escaped.replace("\\`", "&#96;")

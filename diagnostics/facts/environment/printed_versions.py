@@ -33,12 +33,12 @@ _CLUES = (
             rf"<artifactId>onnxruntime(?:_gpu|-android)?</artifactId>\s*<version>(?P<onnxruntime>{_V})",
             rf'OnnxRuntime(?:\.Gpu|\.DirectML)?" Version="(?P<onnxruntime>{_V})',
             rf'"onnxruntime-(?:web|node|react-native)": "[\^~](?P<onnxruntime>{_V})',
-            rf"already satisfied: onnxruntime(?:-gpu)?[^\w-][^\n]*\((?P<onnxruntime>{_V})[^()\n]*\)$",
-            rf"already satisfied: onnx[^\w-][^\n]*\((?P<onnx>{_V})[^()\n]*\)$",
-            rf"already satisfied: torch[^\w-][^\n]*\((?P<torch>{_V})[^()\n]*\)$",
-            rf"already satisfied: numpy[^\w-][^\n]*\((?P<numpy>{_V})[^()\n]*\)$",
+            *(
+                rf"already satisfied: {name}(?:-gpu)?[^\w-][^\n]*\((?P<{name}>{_V})[^()\n]*\)$"
+                for name in ("onnxruntime", "onnx", "torch", "numpy")
+            ),
             rf"^Name: onnxruntime(?:-gpu)? Version: (?P<onnxruntime>{_V})",
-            rf"^#+ ONNX Runtime Version or Commit ID\s+[^\n#]*?\b(?P<onnxruntime>[01]\.\d+(?:\.\d+)?)",
+            r"^#+ ONNX Runtime Version or Commit ID [^\n#]*?\b(?P<onnxruntime>1\.\d+(?:\.\d+)?)",
         ),
     ),
     Clue(
@@ -48,7 +48,7 @@ _CLUES = (
             r"[-.]cp(?:ython-)?(?P<python_number>3\d\d?)m?-",
             rf"[/\\]versions[/\\](?P<python>3\.{_V})[/\\]",
             rf"CUDA[/\\]v(?P<cuda>{_V})",
-            rf"libcudart\.so\.(?P<cuda>\d+\.\d+)\.\d+",
+            r"libcudart\.so\.(?P<cuda>\d+\.\d+)\.\d+",
             r"libcudnn\.so\.(?P<cudnn>\d+\.\d+\.\d+)",
             r"libonnxruntime\.(?:so\.)?(?P<onnxruntime>1\.\d+\.\d+)",
             r"(?:torch[\w ':=-]*[\d.]+\w*)\+cu(?P<torch_cuda_number>1\d\d)",

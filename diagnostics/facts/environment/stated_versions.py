@@ -12,7 +12,7 @@ _FILLER = (
     r"|is|was|of|for[ ]\w+|or[ ]commit[ ]id|installed|used|release|package|nightly|toolkit|runtime"
     r"|gpu|cpu|lib(?:rary)?|[版本号是为為]|バージョン|버전|версия)*"
 )
-_VALUE_BELOW = r"(?P<below>\n[\s`*-]*)?"
+_VALUE_BELOW = r"(?P<below>\n[\s`*'-]*)?"
 _FLAVOURS = (
     r"(?:[-_.](?:gpu|directml|openvino|node|web|android|silicon|training|qnn|react-native|mobile"
     r"|rocm|migraphx|managed|objc|c|linux|win|windows|osx|x64|x86_64|aarch64|arm64|cuda1\d))*"
@@ -46,8 +46,9 @@ _SIGNATURES = {
 
 _NOT_INSTALLED_BEFORE = re.compile(
     r"(?:requires?|required|needs?|expects?|since|until|least|up to|supports?|recommend\w*|e\.g\W*"
-    r"|compiled using|uninstall\w*|existing installation|(?:up|down)grade to|prior to|before"
-    r"|(?:works?|worked|working|fine|ok|ran)(?: \w+)? (?:with|on|in|under)|, for)\W{1,4}$",
+    r"|unless[^.]*|compiled using|uninstall\w*|existing installation|(?:up|down)grade to"
+    r"|prior to|before|(?:works?|worked|working|fine|ok|ran)(?: \w+)? (?:with|on|in|under)"
+    r"|, for)\W{1,4}$",
     re.IGNORECASE,
 )
 _NOT_INSTALLED_AFTER = re.compile(
@@ -58,6 +59,7 @@ _NOT_INSTALLED_AFTER = re.compile(
 _ONLY_A_HINT = re.compile(r"\b(?:install|add|collecting|downloading)\b|[/\\]\S*$", re.IGNORECASE)
 _LINE_OPENING = re.compile(r"\W*(?:\d{1,2}[.)] )?(?:\[?(?:pip3?|conda)\] |nvidia\W+|gpu )*", re.I)
 _PART_OF_A_NAME = re.compile(r"(?:\w\.|\w-|\[)$")
+_PACKAGE_CACHE = re.compile(r"[/\\]pkgs[/\\]\S*$")
 _CEILING = re.compile(r"nvidia-smi|driver version", re.IGNORECASE)
 # No toolkit has this number: only nvidia-smi ever prints it.
 _DRIVER_ONLY_CUDA = "12.7"
@@ -101,6 +103,8 @@ def _weigh(key: str, event: Event) -> Weight | None:
 
 def _is_something_else(key: str, event: Event, before: str, after: str) -> bool:
     filler, is_whole_number = event["filler"].lower(), "." not in event["version"]
+    if _PACKAGE_CACHE.search(before):
+        return True
     if ">" in filler or ("," in filler and "version" not in filler):
         return True  # A lower bound, or the next item of a list.
     if key == "onnx":

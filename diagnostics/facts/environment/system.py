@@ -12,11 +12,12 @@ _OS_NAME = Signature(
     r"\b(?:(?P<android>android)|(?P<ios>ios|iphone|ipad(?:os)?)"
     r"|(?P<macos>mac[ ]?os[ ]?x?|os[ ]?x|darwin|macbook|mac|apple[ ]silicon)"
     r"|(?P<linux>linux|ubuntu|debian|centos|fedora|rhel|red[ ]?hat|manjaro|nixos|pop!_os|alpine"
-    r"|raspbian|raspberry[ ]pi|jetpack|jetson|wsl|colab)"
-    r"|(?P<windows>windows|win[ ]?(?:7|10|11)))(?:\d|\b)"
+    r"|raspbian|raspberry[ ]pi|jetpack|jetson|wsl|colab|arch[ ]?linux|opensuse)"
+    r"|(?P<windows>windows|win[ ]?(?:7|10|11|64)))(?:\d|\b)"
 )
 _OS_LABEL = re.compile(
-    r"(?:\bos\b|platform|operating system|\bsystem\b|desktop|系统)[^\n]{0,80}(?:[:(|]|\n)[^:\n]{0,40}$",
+    r"(?:\bos\b|platform|operating system|\bsystem\b|desktop|系统)"
+    r"[^\n]{0,80}(?:[:(|]|\n)[^:\n]{0,40}$",
     re.IGNORECASE,
 )
 _NOT_THE_REPORTERS = re.compile(
@@ -35,6 +36,7 @@ def _api_field(binding: str, answer: str) -> Clue:
 _OS_TRACES = (
     _implies("os", "android", r"/data/app/", r"AndroidRuntime"),
     _implies("os", "windows", r"\b[A-Z]:[\\/]+\w", r"\.dll\b", r"DLL load failed", r"win_amd64"),
+    _implies("os", "windows", r"\[MSC v\.\d", r"\.exe\b"),
     _implies("os", "macos", r"(?:^|[^:])/Users/", r"\.dylib\b", r"/opt/homebrew", r"macosx_"),
     _implies("os", "linux", r"/home/", r"/dist-packages", r"\blib[\w-]+\.so\b", r"/usr/lib"),
 )
@@ -48,7 +50,11 @@ _CLUES = (
     *(
         _implies("binding", binding, *wordings, weight=Weight.STATED)
         for binding, *wordings in (
-            ("csharp", r"Microsoft\.ML\.OnnxRuntime\.\w*(?:Exception|Session|Native)", r"\.cs:line"),
+            (
+                "csharp",
+                r"Microsoft\.ML\.OnnxRuntime\.\w*(?:Exception|Session|Native)",
+                r"\.cs:line",
+            ),
             ("java", r"\bai\.onnxruntime\.", r"\bjava\.lang\."),
             ("javascript", r"node_modules[/\\]", r"Uncaught \(in promise\)", r"call OrtRun"),
             ("python", r"onnxruntime_pybind11_state", r"onnxruntime_inference_collection\.py"),

@@ -40,7 +40,8 @@ _CHAIN_LINKS = ("another exception occurred:", "direct cause of the following ex
 def is_root_exception(event: Event) -> bool:
     """Whether the event is in the message of an exception that is the first in its chain."""
     paragraph = event.before(1500).rpartition("\n\n")[2].rpartition("```")[2]
-    if not RAISED.search(paragraph.rpartition('File "')[2] + event.text + event.after(40)):
+    rest_of_line = event.after(80).partition("\n")[0]
+    if not RAISED.search(paragraph.rpartition('File "')[2] + event.text + rest_of_line):
         return False
     before_traceback, found, _ = event.before(50_000).rpartition(_TRACEBACK)
     return not (found and any(link in before_traceback[-200:] for link in _CHAIN_LINKS))

@@ -1,0 +1,53 @@
+import pytest
+
+from diagnostics.evidence.document import PAGE_BYTES, Document
+from diagnostics.facts.signature import Signature
+
+
+def test_spaces_match_line_breaks_and_case_is_ignored():
+    event = Signature(r"no kernel for (?P<op>\w+)").search("first\nNo Kernel\n   for Where here")
+
+    assert event["op"] == "Where"
+    assert event.evidence.location == "line 2"
+    assert event.evidence.text == "No Kernel\n   for Where here"
+
+
+@pytest.mark.parametrize(
+    ("wording", "text"),
+    [
+        ("colou?r", "color"),
+        ("abc*d", "abd"),
+        ("abc{0,2}d", "abd"),
+        ("left|right", "right"),
+        ("(?:maybe )?this", "this"),
+        (r"[(]open\(ed", "(open(ed"),
+        (r"\bword\d\sx", "word1 x"),
+        (r"[[:alpha:]]+ing", "going"),
+        (r"\p{Han}+ok", "模型ok"),
+        ("a ?b", "ab"),
+    ],
+)
+def test_the_search_for_literal_words_never_hides_a_match(wording, text):
+    assert Signature(wording).search(text)
+
+
+@pytest.mark.parametrize("shift", range(-2, 3))
+def test_an_error_across_two_pages_is_found_once(shift):
+    filler = PAGE_BYTES // 100 + shift
+    text = ("x" * 99 + "\n") * filler + "bad\nthing\n" + "y\n" * 200
+    document = Document.verbatim(text)
+
+    events = Signature("bad thing").events(document)
+
+    assert len(document.pages) == 2
+    assert [event.line_number for event in events] == [filler + 1]
+    assert document.text == text
+
+
+def test_evidence_from_a_long_line_is_an_excerpt():
+    text = Signature("the fault").search("word " * 500 + "the fault" + " word" * 500).evidence.text
+
+    assert text.startswith("… word ")
+    assert text.endswith(" word …")
+    assert "the fault" in text
+    assert len(text) < 300
