@@ -1,28 +1,49 @@
 """The one way from inputs to a report: evidence, facts, the lab, rules, fixes, ranking."""
 
-import tempfile
 from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from diagnostics.evidence.collect import collect
 from diagnostics.facts.environment.read import read_environment
 from diagnostics.facts.facts import Facts
 from diagnostics.findings import to_finding
+from diagnostics.model_summary import summarise
 from diagnostics.options import Input, Options
 from diagnostics.questions import questions
 from diagnostics.ranking import named_cause, rank
 from diagnostics.report import Report
 from diagnostics.rules import apply_rules
 
+if TYPE_CHECKING:
+    from diagnostics.lab.lab import Lab
 
-def diagnose(inputs: Iterable[Input], options: Options | None = None) -> Report:
-    """One report for all inputs together. Raises OSError for a path that cannot be read."""
+
+def diagnose(
+    inputs: Iterable[Input], options: Options | None = None, lab: "Lab | None" = None
+) -> Report:
+    """One report for all inputs together. Raises OSError for a path that cannot be read.
+
+    Pass one `lab` to several calls to pay for its start once.
+    """
     options = options or Options()
-    with tempfile.TemporaryDirectory(prefix="onnx-triage-", dir=options.work_dir) as scratch:
+    with ExitStack() as stack:
+        parent = lab.shelf if lab else options.work_dir
+        scratch = stack.enter_context(TemporaryDirectory(prefix="onnx-triage-", dir=parent))
         bundle = collect(inputs, Path(scratch), options)
         documents = tuple(bundle.documents)
         facts = Facts(documents, read_environment(documents))
-        # MODEL STAGE: examine bundle.models -> replace(facts, models=...)
+        if bundle.models:
+            # Text alone is diagnosed without the cost of these imports.
+            from diagnostics.lab.lab import Lab
+            from diagnostics.model_stage import ModelStage
+
+            stage = ModelStage(lab or stack.enter_context(Lab(options)), bundle, facts, options)
+            facts = replace(facts, models=stage.examine())
+            bundle.notices += stage.notices
         rulings, asks = apply_rules(facts, options.disabled_rules)
         ranked = rank(rulings, facts)
         # MODEL STAGE: verify, turning each Repair in ranked[i].ruling.verdict.fixes into a Fix
@@ -33,6 +54,7 @@ def diagnose(inputs: Iterable[Input], options: Options | None = None) -> Report:
         environment=facts.environment.reported(),
         findings=tuple(to_finding(item, facts) for item in ranked),
         questions=() if cause else questions(facts, asks, bundle.skipped),
+        models=tuple(summarise(model, facts) for model in facts.models),
         skipped=tuple(bundle.skipped),
         notices=tuple(bundle.notices),
     )

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,10 +18,25 @@ from diagnostics.pipeline import diagnose
 from diagnostics.quoting import printable
 from diagnostics.report import Report
 
+if TYPE_CHECKING:
+    from diagnostics.lab.lab import Lab
+
 # Downloading belongs to the bot, which hands it in as the context's object.
 Downloader = Callable[[Sequence[str], Path, Callable[[str], None]], Sequence[Input]]
 
 CAUSE_NAMED, UNREADABLE = 1, 2
+
+
+def check_runtime(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    """Refuses a `--runtime` that names no release."""
+    if value is None or value.lower() == "reported":
+        return value and value.lower()
+    from diagnostics.lab.runtimes import RuntimeUnavailable, resolve_release
+
+    try:
+        return resolve_release(value)
+    except RuntimeUnavailable as error:
+        raise click.BadParameter(error.reason) from error
 
 
 @click.command("diagnose")
@@ -40,7 +56,12 @@ CAUSE_NAMED, UNREADABLE = 1, 2
 )
 @click.option("--each", is_flag=True, help="One report for each path; with json, one line each.")
 @click.option("--no-run", is_flag=True, help="Read the graph, but run nothing and verify no fix.")
-@click.option("--runtime", metavar="VERSION|reported", help="The onnxruntime release to run on.")
+@click.option(
+    "--runtime",
+    metavar="VERSION|reported",
+    callback=check_runtime,
+    help="The onnxruntime release to run on.",
+)
 @click.option(
     "--provider",
     type=click.Choice(["cpu", "cuda"], case_sensitive=False),
@@ -67,10 +88,11 @@ def command(
     Exits with 0 when no cause is named, 1 when one is, and 2 when a path cannot be read.
     """
     options = Options(run=not no_run, runtime=runtime, provider=provider, trusted=not download)
+    lab = context.with_resource(_shared_lab(paths, options)) if each else None
     status = 0
     for group in [(path,) for path in paths] if each else [paths]:
         try:
-            report = _diagnose(group, options, context.obj if download else None)
+            report = _diagnose(group, options, context.obj if download else None, lab)
         except OSError as error:
             raise click.UsageError(
                 printable(f"Cannot read {error.filename}: {error.strerror}.")
@@ -82,13 +104,29 @@ def command(
     context.exit(status)
 
 
-def _diagnose(paths: Sequence[Path], options: Options, downloader: Downloader | None) -> Report:
-    with progress() as show, tempfile.TemporaryDirectory(prefix="onnx-triage-") as scratch:
+def _shared_lab(paths: Sequence[Path], options: Options) -> "Lab":
+    """One lab that can read every path, so that it never has to start again."""
+    from diagnostics.lab.lab import Lab
+
+    lab = Lab(options)
+    for path in paths:
+        if path.is_dir():
+            lab.share(path)
+        elif path.is_file() and sniff(path) is Content.MODEL:
+            lab.share_model(path)
+    return lab
+
+
+def _diagnose(
+    paths: Sequence[Path], options: Options, downloader: Downloader | None, lab: "Lab | None"
+) -> Report:
+    parent = lab.shelf if lab else None
+    with progress() as show, tempfile.TemporaryDirectory("", "onnx-triage-", parent) as scratch:
         inputs = [_readable(path, Path(scratch)) for path in paths]
         if downloader:
             folder = Path(tempfile.mkdtemp(dir=scratch))
             inputs += downloader([_text_of(item) for item in inputs], folder, show)
-        return diagnose(inputs, replace(options, progress=show))
+        return diagnose(inputs, replace(options, progress=show), lab)
 
 
 def _readable(path: Path, scratch: Path) -> Input:

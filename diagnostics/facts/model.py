@@ -76,7 +76,7 @@ class Defect:
     kind: DefectKind
     node: Node
     value: str  # The value at fault.
-    found: str = ""  # Its declared shape or type, its type among mixed ones, or the index.
+    found: str = ""  # Its declared shape or type, its real type, the index, or its late producer.
     expected: str = ""  # What follows from the graph, or what is allowed.
     count: int = 1  # How many defects of this kind the model has; only the first few are listed.
 
@@ -89,6 +89,7 @@ class DataFile:
     needed: int  # Bytes.
     size: int | None  # None when it is absent.
     outside: bool = False  # The location leaves the model's folder, which runtimes refuse.
+    lookalike: str = ""  # A file beside the model that may be this one under another name.
 
     @property
     def is_whole(self) -> bool:
@@ -205,11 +206,14 @@ class BadIndex:
 class Overflow:
     """Values that pass float16's range and so change an output."""
 
-    nodes: tuple[Node, ...]  # Those whose results pass it, first the one that does the harm.
+    nodes: tuple[Node, ...]  # The first few whose results pass it, led by the one that does harm.
+    count: int
     peak: float | None  # The first one's largest magnitude in float32.
     output: str
     hidden: bool  # The provider computed in float32, and so gave a sound answer.
     trial: Trial
+    ops: tuple[str, ...] = ()  # Every operator that writes or reads such a value.
+    outputs: tuple[str, ...] = ()  # The model's outputs that are such values.
 
 
 @dataclass(frozen=True)
@@ -260,6 +264,8 @@ class ModelFacts:
     name: str  # The file name that the reporter knows.
     size: int  # Bytes, without external data.
     attached: bool = False  # It came in an archive or a download, where weights may be left out.
+    release: str = ""  # The onnxruntime that it was run on, or else is to be judged for.
+    provider: str = "cpu"
     bad_file: BadFile | None = None
     outline: Outline | None = None  # None for a bad file, or one that could not be examined.
     probe: Probe | None = None  # On the release that was asked for; None when nothing ran.

@@ -1,0 +1,172 @@
+"""One onnxruntime session, in a process of its own, answering over two pipes.
+
+This file also runs as a script in other releases' environments, where there is nothing but
+onnxruntime and NumPy 1 or 2: it imports nothing else, and arrays travel as plain bytes.
+"""
+
+import ctypes
+import faulthandler
+import json
+import os
+import sys
+from dataclasses import dataclass
+from typing import IO, Any
+
+import numpy as np
+
+_PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
+_NOT_IN_NUMPY = ("bfloat16", "float8", "float6", "float4", "int4", "int2")
+_MAX_THREADS = 4
+_SMALL = 64  # Elements.
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A tensor of a type that NumPy lacks, as ONNX's `raw_data` would hold it."""
+
+    element: int
+    shape: list[int]
+    data: bytes
+
+
+def send(pipe: IO[bytes], message: Any) -> None:
+    blobs: list[Any] = []
+
+    def describe(value: Any) -> Any:
+        if isinstance(value, np.ndarray) and value.dtype.kind in "OUS":
+            return {"\0": "text", "shape": value.shape, "items": list(map(str, value.flat))}
+        if isinstance(value, np.ndarray) and value.size > 1 and not any(value.strides):
+            return {"\0": "hollow", "shape": value.shape}
+        if isinstance(value, np.ndarray):
+            blobs.append(np.ascontiguousarray(value).reshape(-1).view(np.uint8).data)
+            return {"\0": "array", "shape": value.shape, "dtype": value.dtype.str}
+        if isinstance(value, Packed):
+            blobs.append(value.data)
+            return {"\0": "packed", "shape": value.shape, "element": value.element}
+        if isinstance(value, bytes):
+            blobs.append(value)
+            return {"\0": "bytes"}
+        return None  # Such as a sparse tensor.
+
+    text = json.dumps(message, default=describe)
+    pipe.write(f"{json.dumps([len(blob) for blob in blobs])}\n{text}\n".encode())
+    for blob in blobs:
+        pipe.write(blob)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Any:
+    """Raises EOFError if the other side has gone."""
+    lengths, text = pipe.readline(), pipe.readline()
+    if not text.endswith(b"\n"):
+        raise EOFError
+    sizes = iter(json.loads(lengths))
+
+    def rebuild(entry: dict[str, Any]) -> Any:
+        kind = entry.get("\0")
+        if not isinstance(kind, str):
+            return entry
+        if kind == "text":
+            return np.array(entry["items"], dtype=object).reshape(entry["shape"])
+        if kind == "hollow":
+            return _hollow(entry["shape"])
+        size = next(sizes)
+        if len(blob := pipe.read(size)) < size:
+            raise EOFError
+        if kind == "array":
+            return np.frombuffer(blob, entry["dtype"]).reshape(entry["shape"])
+        return Packed(entry["element"], entry["shape"], blob) if kind == "packed" else blob
+
+    return json.loads(text, object_hook=rebuild)
+
+
+def _hollow(shape: Any) -> Any:
+    return np.broadcast_to(np.zeros((), np.uint8), shape)
+
+
+class _Host:
+    def __init__(self) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        self._ort = onnxruntime
+        self._session: Any = None
+
+    def version(self) -> str:
+        return str(self._ort.__version__)
+
+    def load(
+        self, model: str | bytes, provider: str, optimize: bool, config: dict[str, str]
+    ) -> None:
+        options = self._ort.SessionOptions()
+        options.intra_op_num_threads = min(os.cpu_count() or 1, _MAX_THREADS)
+        if not optimize:
+            options.graph_optimization_level = self._ort.GraphOptimizationLevel.ORT_DISABLE_ALL
+        for key, value in {"session.intra_op.allow_spinning": "0", **config}.items():
+            options.add_session_config_entry(key, value)
+        self._session = self._ort.InferenceSession(
+            model, options, providers=[_PROVIDERS[provider]], enable_fallback=False
+        )
+        self._session.disable_fallback()
+        if self._session.get_providers()[0] != _PROVIDERS[provider]:
+            raise RuntimeError(f"{_PROVIDERS[provider]} could not be used")
+
+    def run(self, feeds: dict[str, Any], shapes_only: bool) -> dict[str, Any]:
+        outputs = self._session.get_outputs()
+        feeds = {name: self._feed(value) for name, value in feeds.items()}
+        if any(kind in output.type for output in outputs for kind in _NOT_IN_NUMPY):
+            wrap = self._ort.OrtValue.ortvalue_from_numpy
+            feeds = {k: wrap(v) if isinstance(v, np.ndarray) else v for k, v in feeds.items()}
+            values = list(map(self._unwrap, self._session.run_with_ort_values(None, feeds)))
+        else:
+            values = self._session.run(None, feeds)
+        if shapes_only:
+            values = [
+                _hollow(value.shape) if getattr(value, "size", 0) > _SMALL else value
+                for value in values
+            ]
+        return {output.name: value for output, value in zip(outputs, values, strict=True)}
+
+    def _feed(self, value: Any) -> Any:
+        if not isinstance(value, Packed):
+            return value
+        tensor = self._ort.OrtValue.ortvalue_from_shape_and_type(value.shape, value.element)
+        ctypes.memmove(tensor.data_ptr(), value.data, len(value.data))
+        return tensor
+
+    def _unwrap(self, value: Any) -> Any:
+        if not any(kind in value.data_type() for kind in _NOT_IN_NUMPY):
+            return value.numpy()
+        if hasattr(value, "tensor_size_in_bytes"):
+            size = value.tensor_size_in_bytes()
+        else:
+            size = int(np.prod(value.shape())) * (2 if "bfloat16" in value.data_type() else 1)
+        return Packed(value.element_type(), value.shape(), ctypes.string_at(value.data_ptr(), size))
+
+
+def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
+    host = _Host()
+    while True:
+        try:
+            request = receive(requests)
+        except EOFError:
+            return
+        if request is None:
+            return
+        method, arguments, seconds = request
+        # It ends itself when time is up: some sandboxes let no process signal another.
+        faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+        try:
+            answer = {"result": getattr(host, method)(**arguments)}
+        except UnicodeDecodeError as error:  # The error quotes a name that is not UTF-8.
+            answer = {"error": error.object.decode(errors="backslashreplace")}
+        except Exception as error:
+            answer = {"error": str(error) or type(error).__name__}
+        faulthandler.cancel_dump_traceback_later()
+        send(answers, answer)
+
+
+if __name__ == "__main__":
+    with os.fdopen(os.dup(1), "wb") as private:
+        os.dup2(2, 1)  # onnxruntime prints to standard output too.
+        serve(sys.stdin.buffer, private)

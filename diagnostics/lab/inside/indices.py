@@ -1,0 +1,39 @@
+"""Tell whether an index that is out of range is the model's fault, or the attached input's."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from diagnostics.facts.model import BadIndex, Trial
+from diagnostics.lab.inside import graphs
+from diagnostics.lab.inside.search import PlainModel
+from diagnostics.lab.inside.taint import Taint
+
+_INDEXING = {"Gather", "GatherElements", "GatherND", "Scatter", "ScatterElements", "ScatterND"}
+_OUT_OF_RANGE = re.compile(r"out of (?:data bounds|range)|invalid ind", re.IGNORECASE)
+
+
+def trace_index(plain: PlainModel, feeds: Mapping[str, Any], trial: Trial) -> BadIndex | None:
+    stop = plain.stop_with(feeds)
+    if not (stop and stop.node and stop.node.op_type in _INDEXING):
+        return None
+    if not _OUT_OF_RANGE.search(stop.message):
+        return None
+    graph = plain.model.proto.graph
+    names = [value.name for value in plain.maker.inputs]
+    data, indices = stop.node.input[:2]
+    where = graphs.describe(stop.node)
+    if trial.inputs == "attached":
+        sources = (name for name in names if indices in Taint(graph, [name]).by_values)
+        return BadIndex(where, trial, next(sources, ""))
+
+    taint = Taint(graph, names)
+    if stop.node.name != graph.node[stop.position].name:
+        return None  # Made-up inputs chose the branch, or the number of rounds.
+    if indices in taint.by_values or data in taint.shaped_by_values:
+        return None
+    # An error that is the same at other sizes does not come from the sizes that were chosen.
+    others = (plain.stop_at(sizes) for sizes in plain.maker.plans())
+    if all(other and other.message == stop.message for other in others):
+        return BadIndex(where, trial)
+    return None

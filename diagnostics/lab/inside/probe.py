@@ -1,0 +1,236 @@
+"""Load a model, run it at several sizes, and find out whose fault a failure is."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from diagnostics.facts.model import Drift, Probe, Trial
+from diagnostics.lab.inside.agreement import difference
+from diagnostics.lab.inside.attached import attached_inputs
+from diagnostics.lab.inside.dimensions import Sizes
+from diagnostics.lab.inside.engine import Engine, EngineFailure, Session, Values
+from diagnostics.lab.inside.flatten import flatten
+from diagnostics.lab.inside.frozen import trace_dynamic, trace_static
+from diagnostics.lab.inside.indices import trace_index
+from diagnostics.lab.inside.inputs import InputMaker, NoInputsError
+from diagnostics.lab.inside.overflow import find_overflow
+from diagnostics.lab.inside.search import PlainModel
+from diagnostics.lab.inside.skeleton import Skeleton, read_model
+from diagnostics.lab.inside.stand_ins import with_stand_in_weights
+from diagnostics.lab.inside.wire import GraphTooLargeError
+from diagnostics.lab.plan import ProbePlan
+
+_LEAST_DRIFT = 0.01  # Of an output's largest magnitude.
+_NUDGE = 1 + 1e-5
+
+
+def probe(plan: ProbePlan) -> Probe:
+    """The task."""
+    found = Probe(plan.release, plan.provider)
+    try:
+        model = read_model(plan.path)
+    except GraphTooLargeError as error:
+        return replace(found, not_run=str(error))
+    with contextlib.ExitStack() as stack:
+        if not all(file.is_whole for file in model.data_files):
+            folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+            stand_in = with_stand_in_weights(model, Path(folder))
+            model, found = stand_in.model, replace(found, stand_in_weights=True)
+            if not stand_in.can_run:
+                found = replace(found, not_run="its shape constants are among the absent weights")
+        return _Prober(plan, model, found, stack).probe()
+
+
+@dataclass(frozen=True)
+class _Run:
+    sizes: Sizes
+    feeds: Mapping[str, Any]
+    trial: Trial
+    outputs: Values
+
+
+class _Prober:
+    def __init__(
+        self, plan: ProbePlan, model: Skeleton, found: Probe, stack: contextlib.ExitStack
+    ) -> None:
+        self._plan, self._model, self._found, self._stack = plan, model, found, stack
+        self._engine = Engine(plan.python, plan.provider, plan.seconds)
+        self._session: Session | None = None
+
+    @cached_property
+    def _maker(self) -> InputMaker:
+        return InputMaker(
+            (flatten(self._model) if self._model.proto.functions else self._model).proto
+        )
+
+    @cached_property
+    def _plain(self) -> PlainModel:
+        plain = PlainModel(self._model, self._engine, self._maker)
+        self._stack.callback(plain.close)
+        return plain
+
+    @cached_property
+    def _attached(self) -> Mapping[str, Any]:
+        return attached_inputs(self._plan.tensors, self._maker.inputs)
+
+    def probe(self) -> Probe:
+        load = self._load()
+        self._found = replace(self._found, trials=(load,))
+        if self._found.not_run:
+            return self._found
+        try:
+            if load.ok:
+                self._run_all()
+            elif load.ending != "out-of-memory":
+                self._check_optimizer(load, next(self._input_sets())[1])
+        except NoInputsError as error:
+            self._found = replace(self._found, not_run=str(error) if load.ok else "")
+        except EngineFailure:
+            pass  # A model that the lab derived could not run, which says nothing of the original.
+        return self._found
+
+    def _load(self, *, from_file: bool = False) -> Trial:
+        trial = Trial(self._plan.release, self._plan.provider, "load", "ok")
+        try:
+            self._session = self._engine.load(self._model, from_file=from_file)
+        except EngineFailure as failure:
+            return replace(trial, ending=failure.ending, message=failure.message)
+        self._stack.callback(self._session.close)
+        return replace(trial, warnings=self._session.log)
+
+    def _input_sets(self) -> Iterator[tuple[Sizes, Mapping[str, Any]]]:
+        """The reporter's inputs, the shapes in their error, then the usual sizes."""
+        dimensions = self._maker.dimensions
+        if self._attached:
+            sizes = dimensions.sizes_in({name: a.shape for name, a in self._attached.items()})
+            made_up = {} if self._all_attached else self._maker.feeds(sizes)
+            yield dimensions.complete(sizes), {**made_up, **self._attached}
+        hinted = (dimensions.sizes_behind(shape) for shape in self._plan.shapes)
+        plans = self._maker.plans()
+        if (sizes := next(filter(None, hinted), {})) and dimensions.complete(sizes) not in plans:
+            with contextlib.suppress(NoInputsError):
+                yield dimensions.complete(sizes), self._maker.feeds(sizes)
+        yield from ((plan, self._maker.feeds(plan)) for plan in plans)
+
+    @property
+    def _all_attached(self) -> bool:
+        return len(self._attached) == len(self._maker.inputs) > 0
+
+    def _run(self, sizes: Sizes, feeds: Mapping[str, Any] | None = None) -> _Run:
+        feeds = self._maker.feeds(sizes) if feeds is None else feeds
+        is_theirs = self._all_attached and all(feeds[n] is a for n, a in self._attached.items())
+        source: Literal["attached", "made-up"] = "attached" if is_theirs else "made-up"
+        shapes = tuple((name, a.shape) for name, a in feeds.items() if isinstance(a, np.ndarray))
+        trial = replace(
+            self._found.trials[0], stage="run", inputs=source, shapes=shapes, warnings=""
+        )
+        outputs: Values = {}
+        try:
+            outputs = self._outputs(feeds)
+        except EngineFailure as failure:
+            trial = replace(trial, ending=failure.ending, message=failure.message)
+        if trial not in self._found.trials:
+            self._found = replace(self._found, trials=(*self._found.trials, trial))
+        return _Run(sizes, feeds, trial, outputs)
+
+    def _outputs(self, feeds: Mapping[str, Any]) -> Values:
+        assert self._session
+        if self._session.is_alive:
+            try:
+                return self._session.run(feeds)
+            except EngineFailure as failure:
+                if failure.ending != "crashed":
+                    raise
+        # A crash counts only if it happens again, with the file loaded just as a user would.
+        self._load(from_file=True)
+        return self._session.run(feeds)
+
+    def _run_all(self) -> None:
+        runs = []
+        for sizes, feeds in self._input_sets():
+            runs.append(self._run(sizes, feeds))
+            if runs[-1].trial.ending in ("timed-out", "out-of-memory"):
+                break
+        failed = [run for run in runs if not run.trial.ok]
+        working = next((run for run in runs if run.trial.ok), None)
+        if failed and failed[0].trial.ending != "out-of-memory":
+            self._check_optimizer(failed[0].trial, failed[0].feeds)
+            errors = [run for run in failed if run.trial.ending == "error"]
+            if errors and not self._found.optimizer_fault:
+                working = self._explain(errors, working)
+        if working and not self._found.stand_in_weights:
+            self._check_values(working)
+
+    def _check_optimizer(self, failure: Trial, feeds: Mapping[str, Any]) -> None:
+        # A slow run that only just finishes the second time is no evidence of anything.
+        hurried = failure.ending == "timed-out"
+        engine = replace(self._engine, seconds=self._engine.seconds / (4 if hurried else 1))
+        trial = replace(failure, stage="run", ending="ok", message="", optimized=False)
+        try:
+            with engine.load(self._model, optimize=False) as session:
+                session.run(feeds)
+        except EngineFailure:
+            return
+        self._found = replace(
+            self._found, trials=(*self._found.trials, trial), optimizer_fault=failure
+        )
+
+    def _explain(self, errors: list[_Run], working: _Run | None) -> _Run | None:
+        """Trace the failures. Returns a run that works, if there is any."""
+        first, plain = errors[0], self._plain
+        if working is None and self._maker.dimensions.groups():
+            start = self._maker.plans()[0]
+            if (sizes := plain.working_sizes(start)) is not None:
+                working = self._run(sizes)
+        works = working is not None and working.trial.ok
+        is_theirs = first.trial.inputs == "attached"
+        if (is_theirs or not works) and (bad := trace_index(plain, first.feeds, first.trial)):
+            self._found = replace(self._found, bad_index=bad)
+        elif not self._maker.dimensions.groups():
+            self._found = replace(self._found, frozen=trace_static(plain, first.feeds, first.trial))
+        elif working and works:
+            self._trace(first, working)
+        return working if works else None
+
+    def _trace(self, failing: _Run, working: _Run) -> None:
+        # Size 1 broadcasts, so a run at the frozen size itself shows more.
+        searched = self._plain.working_sizes(failing.sizes)
+        for works in filter(None, (searched, working.sizes)):
+            if traced := trace_dynamic(self._plain, works, failing.sizes, failing.trial):
+                frozen, sizes = traced
+                self._run(works)
+                if not (shown := self._run(sizes).trial).ok:
+                    is_theirs = failing.trial.inputs == "attached"
+                    frozen = replace(frozen, trial=failing.trial if is_theirs else shown)
+                    self._found = replace(self._found, frozen=frozen)
+                return
+
+    def _check_values(self, run: _Run) -> None:
+        if self._plan.float16:
+            overflow = find_overflow(self._model, self._engine, run.feeds, run.outputs, run.trial)
+            self._found = replace(self._found, overflow=overflow)
+        elif self._plan.compare_optimizer:
+            self._found = replace(self._found, drift=self._drift(run))
+
+    def _drift(self, run: _Run) -> Drift | None:
+        with self._engine.load(self._model, optimize=False) as session:
+            plain = session.run(run.feeds)
+            gaps = {name: difference(plain[name], run.outputs[name]) for name in plain}
+            name = max(gaps, key=gaps.__getitem__, default="")
+            if gaps.get(name, 0) < _LEAST_DRIFT:
+                return None
+            # Where rounding or chance moves the output as much, the optimizer is not to blame.
+            for nudge in (_NUDGE, 1 / _NUDGE):
+                nudged = {
+                    key: value * nudge if getattr(value, "dtype", None) == np.float32 else value
+                    for key, value in run.feeds.items()
+                }
+                if difference(plain[name], session.run(nudged)[name]) > _LEAST_DRIFT / 10:
+                    return None
+        return Drift(name, min(gaps[name], 1e9), run.trial)

@@ -1,0 +1,56 @@
+"""Load a graph that came without its weights."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from onnx import GraphProto, TensorProto, helper
+
+from diagnostics.lab.inside import graphs
+from diagnostics.lab.inside.skeleton import Skeleton, byte_size, is_external
+
+_ZEROS = "zeros.data"
+# Zeros in a shape, an index or a Resize's scales would make up faults.
+_STEERING_TYPES = {TensorProto.INT64, TensorProto.INT32, TensorProto.BOOL, TensorProto.STRING}
+_STEERING_BYTES = 32
+
+
+@dataclass(frozen=True)
+class StandIn:
+    model: Skeleton
+    can_run: bool  # False: constants that steer the graph are absent too.
+
+
+def with_stand_in_weights(original: Skeleton, folder: Path) -> StandIn:
+    """Weights become zeros, from one file in `folder` that takes no room on disk.
+
+    Absent constants that steer the graph become inputs, so that it can at least be loaded.
+    """
+    model = original.copy()
+    unknown = []
+    for graph, _ in reversed(list(graphs.walk(model.proto.graph))):
+        steering = {name: t for name, t in graphs.constants(graph).items() if _steers(t)}
+        unknown += [
+            helper.make_tensor_value_info(n, t.data_type, t.dims) for n, t in steering.items()
+        ]
+        if steering:
+            kept = GraphProto(initializer=[t for t in graph.initializer if t.name not in steering])
+            del graph.initializer[:]
+            graph.initializer.extend(kept.initializer)
+            graphs.replace_nodes(graph, (n for n in graph.node if not steering.keys() & n.output))
+    declared = {value.name for value in model.proto.graph.input}
+    model.proto.graph.input.extend({v.name: v for v in unknown if v.name not in declared}.values())
+
+    longest = 1
+    for tensor in filter(is_external, graphs.tensors(model.proto)):
+        del tensor.external_data[:]
+        tensor.external_data.add(key="location", value=_ZEROS)
+        tensor.external_data.add(key="length", value=str(byte_size(tensor)))
+        longest = max(longest, byte_size(tensor))
+    with (folder / _ZEROS).open("wb") as zeros:
+        zeros.truncate(longest)
+    return StandIn(replace(model, folder=folder), can_run=not unknown)
+
+
+def _steers(tensor: TensorProto) -> bool:
+    is_small = byte_size(tensor) <= _STEERING_BYTES
+    return is_external(tensor) and (tensor.data_type in _STEERING_TYPES or is_small)

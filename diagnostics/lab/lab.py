@@ -1,0 +1,244 @@
+"""The lab: one warm process in the sandbox, where every model is parsed and run."""
+
+import logging
+import sys
+import tempfile
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Self, TypeVar
+
+from diagnostics.evidence.bundle import ModelFile
+from diagnostics.facts.model import Ending, ModelFacts, Outline, Probe, Shape
+from diagnostics.lab import messages
+from diagnostics.lab.plan import ProbePlan
+from diagnostics.lab.runtimes import Runtime, installed_runtime
+from diagnostics.lab.sandbox import (
+    Child,
+    ChildEnded,
+    Limits,
+    Sandbox,
+    SandboxUnavailable,
+    find_sandbox,
+    plain_process,
+)
+from diagnostics.lab.sandbox import Ending as ChildEnding
+from diagnostics.options import Options
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_OUTLINE = "diagnostics.lab.inside.outline"
+_PROBE = "diagnostics.lab.inside.probe"
+_STEPS_PER_TASK = 3  # A task's time limit is this many times that of one load or run.
+_BYTES_PER_SECOND = 50 << 20  # A large model gets more time, at this rate.
+_MOST_EXTRA_SECONDS = 120
+_TOO_ROUGH_TO_COMPARE = ("Quantize", "QLinear", "Integer", "NBits")
+
+_ENDINGS: dict[ChildEnding, Ending] = {
+    ChildEnding.EXITED: "error",
+    ChildEnding.CRASHED: "crashed",
+    ChildEnding.TIMED_OUT: "timed-out",
+    ChildEnding.OUT_OF_MEMORY: "out-of-memory",
+    ChildEnding.OUT_OF_DISK: "out-of-memory",
+}
+_CLAUSES: dict[Ending, str] = {
+    "error": "the lab failed on it",
+    "crashed": "it crashed the lab",
+    "timed-out": "it took longer than the lab allows",
+    "out-of-memory": "it needs more memory or disk than the lab allows",
+}
+
+
+class TaskFailed(Exception):  # noqa: N818
+    """A task gave no result. The text is a clause for a reply; `detail` is untrusted."""
+
+    def __init__(self, ending: Ending, detail: str = "") -> None:
+        super().__init__(_CLAUSES[ending])
+        self.ending = ending
+        self.detail = detail
+
+
+@dataclass(frozen=True)
+class Clues:
+    """What a report adds to a model."""
+
+    tensors: tuple[Path, ...] = ()  # Files that may hold the reporter's inputs.
+    shapes: tuple[Shape, ...] = ()  # Those in the reporter's error.
+    compare_optimizer: bool = False  # Spend a second session on a run with the optimizer off.
+
+
+class Lab:
+    """Nothing starts until the first call. For one thread at a time."""
+
+    def __init__(self, options: Options | None = None, limits: Limits | None = None) -> None:
+        self.options = options or Options()
+        self.limits = limits or Limits()
+        self._scratch = tempfile.TemporaryDirectory(
+            prefix="onnx-triage-", dir=self.options.work_dir, ignore_cleanup_errors=True
+        )
+        self._root = Path(self._scratch.name).resolve()
+        self.folder = self._root / "lab"  # Tasks write here, so trust nothing in it.
+        self.shelf = self._root / "shelf"  # Tasks can only read what is put here.
+        self.folder.mkdir()
+        self.shelf.mkdir()
+        self.unprotected = ""  # Why trusted files are being run without a sandbox: a clause.
+        self._readable = {self.shelf}
+        self._runtime: Runtime | None = None
+        self._child: Child | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stop()
+        self._scratch.cleanup()
+
+    @cached_property
+    def sandbox(self) -> Sandbox:
+        """Raises `SandboxUnavailable`, unless the files are trusted."""
+        try:
+            return find_sandbox()
+        except SandboxUnavailable as error:
+            if not self.options.trusted:
+                raise
+            self.unprotected = str(error)
+            return plain_process()
+
+    @property
+    def runtime(self) -> Runtime:
+        """The release that models run on, unless a call names another."""
+        return self._runtime or installed_runtime()
+
+    @runtime.setter
+    def runtime(self, runtime: Runtime) -> None:
+        self.share(*runtime.readable)
+        self._runtime = runtime
+
+    def share(self, *paths: Path) -> None:
+        """Let tasks read these. Share early: a new path makes a running lab start again."""
+        for path in map(Path.absolute, paths):
+            known = (self._root, *self._readable)
+            if not any(path.is_relative_to(folder) for folder in known):
+                self._readable.add(path)
+                self._stop()
+
+    def share_model(self, path: Path) -> None:
+        """Share a model's folder, where its external data lies."""
+        if not path.absolute().is_relative_to(self._root):  # A task's link could lead anywhere.
+            self.share(path.absolute().parent, path.resolve().parent)
+
+    def start(self) -> Child:
+        """Start importing now, while the caller does other work."""
+        if self._child is None:
+            preload = ("onnxruntime", _PROBE) if self.options.run else (_OUTLINE,)
+            self._child = self.sandbox.start(
+                [sys.executable, "-m", "diagnostics.lab.server", *preload],
+                folder=self.folder,
+                readable=self._readable,
+                limits=self.limits,
+                gpu=self.options.provider == "cuda" and self.options.run,
+            )
+        return self._child
+
+    def _stop(self) -> None:
+        if self._child:
+            self._child.close()
+            self._child = None
+
+    def call(
+        self, task: str, result: type[T], /, *, seconds: float | None = None, **arguments: object
+    ) -> T:
+        """Run the function `module:name` in the sandbox. Raises `TaskFailed`.
+
+        Arguments and result are dataclasses, tuples, paths and plain values, as annotated.
+        """
+        request = messages.dumps({"task": task, "arguments": arguments})
+        try:
+            answer = messages.loads(self.start().ask(request, seconds))
+            if isinstance(answer, dict) and "result" in answer:
+                return messages.build(result, answer["result"])
+            failure = messages.build(_Failure, answer)
+        except ChildEnded as ended:
+            self._stop()
+            failure = _Failure(_ENDINGS[ended.outcome.ending], ended.outcome.stderr[-2000:])
+        except messages.MessageError as error:
+            self._stop()  # Whatever answered is not to be asked again.
+            failure = _Failure("error", f"Its answer was refused: {error}.")
+        if failure.ending not in ("crashed", "timed-out", "out-of-memory"):
+            log.warning("The lab's task %s failed: %r", task, failure.detail)
+            raise TaskFailed("error", failure.detail)
+        raise TaskFailed(failure.ending, failure.detail)
+
+    def examine(self, file: ModelFile, clues: Clues | None = None) -> ModelFacts:
+        """The model's outline and, unless the options forbid running, its probe."""
+        facts = self.read(file)
+        if not (self.options.run and facts.outline) or facts.bad_file:
+            return facts
+        try:
+            return replace(facts, probe=self.probe(file, facts, clues or Clues()))
+        except TaskFailed as failure:
+            return replace(facts, not_run=str(failure))
+
+    def read(self, file: ModelFile) -> ModelFacts:
+        """The model's outline. Nothing is run, and no weights are read."""
+        self.share_model(file.path)
+        size, provider = file.path.stat().st_size, self.options.provider
+        known = ModelFacts(file.name, size, file.attached, self.runtime.version, provider)
+        failure = ""
+        for infer in (True, False):
+            try:
+                facts = self.call(
+                    f"{_OUTLINE}:examine", ModelFacts, path=file.path.absolute(), infer=infer
+                )
+            except TaskFailed as error:
+                failure = str(error)
+                if error.ending == "timed-out":
+                    break
+            else:
+                return replace(
+                    known, bad_file=facts.bad_file, outline=facts.outline, not_run=facts.not_run
+                )
+        return replace(known, not_run=failure)
+
+    def probe(
+        self, file: ModelFile, facts: ModelFacts, clues: Clues, runtime: Runtime | None = None
+    ) -> Probe:
+        """Load and run a model that has been read. Raises `TaskFailed`."""
+        assert facts.outline
+        runtime = runtime or self.runtime
+        self.share(*runtime.readable, *clues.tensors)
+        plan = ProbePlan(
+            file.path.absolute(),
+            runtime.version,
+            runtime.python,
+            self.options.provider,
+            seconds=self.step_seconds(facts),
+            tensors=tuple(map(Path.absolute, clues.tensors)),
+            shapes=clues.shapes,
+            float16=facts.outline.uses_type("float16"),
+            compare_optimizer=clues.compare_optimizer and _is_precise(facts.outline),
+        )
+        seconds = max(2 * _STEPS_PER_TASK * plan.seconds, Limits().seconds)
+        probe = self.call(f"{_PROBE}:probe", Probe, seconds=seconds, plan=plan)
+        return replace(probe, release=plan.release, provider=plan.provider)
+
+    def step_seconds(self, facts: ModelFacts) -> float:
+        """The time limit for one load or one run of this model."""
+        files = facts.outline.data_files if facts.outline else ()
+        size = facts.size + sum(max(file.size or 0, 0) for file in files)
+        extra = min(max(size, 0) / _BYTES_PER_SECOND, _MOST_EXTRA_SECONDS)
+        return self.limits.seconds / _STEPS_PER_TASK + extra
+
+
+@dataclass(frozen=True)
+class _Failure:
+    ending: Ending
+    detail: str
+
+
+def _is_precise(outline: Outline) -> bool:
+    """Fusing quantised operators changes their results by design."""
+    ops = " ".join(use.op for use in outline.operators)
+    return not (outline.uses_type("bfloat16") or any(part in ops for part in _TOO_ROUGH_TO_COMPARE))

@@ -1,0 +1,85 @@
+"""What a report says of each model: what it is, and what happened when it was run."""
+
+from collections.abc import Sequence
+
+from diagnostics.facts.errors.crash import KILLED, RUNTIME_ERROR
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.model import ModelFacts, Probe, Value
+from diagnostics.model_wording import count, essence, inputs_used, on_release, size_text
+from diagnostics.quoting import code, listing
+from diagnostics.report import ModelSummary
+
+_ENDINGS = {
+    "error": "fails",
+    "crashed": "crashes",
+    "timed-out": "takes longer than the lab allows",
+    "out-of-memory": "needs more memory than the lab allows",
+}
+
+
+def summarise(model: ModelFacts, facts: Facts) -> ModelSummary:
+    outcome = _outcome(model, facts)
+    if model.newest:
+        outcome += f" {_result(model.newest)}"
+    return ModelSummary(model.name, _description(model), outcome)
+
+
+def _description(model: ModelFacts) -> str:
+    if not (outline := model.outline):
+        return f"{size_text(model.size)}."
+    weights = sum(file.needed for file in outline.data_files)
+    parts = [
+        size_text(model.size) + (f" and {size_text(weights)} of external data" if weights else ""),
+        count(outline.node_count, "node"),
+        f"IR {outline.ir_version}",
+        f"opset {outline.opset}" if outline.opset else "",
+        f"from {code(outline.producer)}" if outline.producer else "",
+    ]
+    head = ", ".join(filter(None, parts))
+    return f"{head}. Takes {_values(outline.inputs)}; gives {_values(outline.outputs)}."
+
+
+def _values(values: Sequence[Value]) -> str:
+    return listing(values) or "nothing"
+
+
+def _outcome(model: ModelFacts, facts: Facts) -> str:
+    if model.bad_file:
+        return "No runtime can load it."
+    if not (probe := model.probe):
+        if model.outline and not model.not_run:
+            return "Its graph was read, and nothing was run."
+        return f"It could not be {'run' if model.outline else 'examined'}: {model.not_run}."
+    reported = facts.find(RUNTIME_ERROR) or facts.find(KILLED)
+    if reported and probe.ran and not probe.failure:
+        return f"{_result(probe)} The reported error did not reproduce."
+    return _result(probe)
+
+
+def _result(probe: Probe) -> str:
+    where = on_release(probe)
+    if probe.stand_in_weights:
+        where += " with zeros for its absent weights"
+    if failure := probe.load_failure:
+        verb = _ENDINGS[failure.ending]
+        return f"Loading it {verb} {where}."
+    if not probe.runs:
+        return f"It loads {where}, but could not be run: {probe.not_run or 'nothing was tried'}."
+    passed = [trial for trial in probe.runs if trial.ok]
+    failure = probe.failure
+    if failure is None:
+        sizes = f" at {len(passed)} sizes" if len(passed) > 1 else ""
+        return f"It loads and runs {where}{sizes}, with {inputs_used(*passed)}."
+    is_proven = probe.frozen or probe.bad_index or probe.optimizer_fault
+    if is_proven or failure.inputs == "attached" or failure.ending == "crashed":
+        sizes = " at some sizes" if passed else ""
+        verb = _ENDINGS[failure.ending]
+        return f"It loads {where}, and running it {verb}{sizes}, with {inputs_used(failure)}."
+    if passed:
+        shapes = listing(f"{name}: {list(shape)}" for name, shape in passed[0].shapes)
+        return f"It loads and runs {where} with made-up inputs {shapes}, though not at every size."
+    said = f" with {code(essence(failure.message))}" if failure.ending == "error" else ""
+    return (
+        f"It loads {where}, but could not be run: on made-up inputs it "
+        f"{_ENDINGS[failure.ending]}{said}, which may be the inputs' fault."
+    )

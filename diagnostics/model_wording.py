@@ -1,0 +1,50 @@
+"""Phrases about models and lab runs, shared by the rules and the summary."""
+
+import re
+
+from diagnostics.facts.model import Node, Probe, Trial
+from diagnostics.quoting import code
+
+# A C++ source path, and the signature that follows it.
+_SOURCE_PLACE = re.compile(
+    r"(?<!\S)/\S{1,200}\.(?:cc|h|cu):\d+ (?:[^()\n]{0,200}\((?s:.){0,700}?\) )?"
+)
+_PREAMBLE = re.compile(
+    r"^\[ONNXRuntimeError\] : \d+ : \w+ : (?:Load model from .{0,300}? failed:)?"
+)
+
+
+def on_release(run: Probe | Trial) -> str:
+    return f"on onnxruntime {run.release} ({run.provider.upper()})"
+
+
+def inputs_used(*trials: Trial) -> str:
+    sources = {trial.inputs for trial in trials}
+    if "attached" not in sources:
+        return "made-up inputs"
+    return "the attached inputs" + (" and made-up ones" if "made-up" in sources else "")
+
+
+def place(node: Node) -> str:
+    return code(node.label) + (f" in {code(node.scope)}" if node.scope else "")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def size_text(size: int) -> str:
+    for unit, scale in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
+        if size >= scale:
+            return f"{size / scale:,.1f} {unit}"
+    return count(size, "byte")
+
+
+def without_source_places(message: str) -> str:
+    return _SOURCE_PLACE.sub("", message)
+
+
+def essence(message: str) -> str:
+    """The part of onnxruntime's error that says what is wrong."""
+    plain = without_source_places(_PREAMBLE.sub("", message))
+    return plain.rpartition("Status Message: ")[2].rpartition(" was false. ")[2].strip() or plain
