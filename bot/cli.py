@@ -10,6 +10,9 @@ from diagnostics.options import Input
 
 _COMMANDS = {
     "diagnose": "diagnostics.cli.diagnose",
+    "serve": "bot.service.serve",
+    "worker": "bot.service.worker",
+    "check": "bot.service.check",
 }
 
 

@@ -69,6 +69,8 @@ class Api:
         self._new_auth = new_auth
         self._throttle = throttle
         self._idle: list[Github] = []
+        self.requests_sent = 0
+        self._unnamed_wait = _SECONDARY_LIMIT_WAIT  # Doubles while a limit names no end.
 
     def get(self, path: str, **query: str | int) -> Any:
         return self._request("GET", path, query, None, repeatable=True).data
@@ -109,14 +111,18 @@ class Api:
             if answer.status in (307, 308):  # A write to a renamed repository.
                 answer = self._send(verb, self._own(answer.headers.get("location", "")), {}, body)
         if answer.status < 300:
+            if verb != "GET":  # Reads go on working while only new content is limited.
+                self._unnamed_wait = _SECONDARY_LIMIT_WAIT
             return answer
-        error = _error(f"{verb} {path.partition('?')[0]}", answer)
+        error = _error(f"{verb} {path.partition('?')[0]}", answer, self._unnamed_wait)
         if isinstance(error, RateLimitedError):
+            self._unnamed_wait = min(2 * self._unnamed_wait, 3600)
             self._throttle.hold(error.retry_at)
         raise error
 
     def _send(self, verb: str, path: str, query: Mapping[str, str | int], body: Any) -> _Answer:
         client = self._borrow()
+        self.requests_sent += 1
         try:
             status, headers, text = client.requester.requestJson(
                 verb, path, dict(query), {"Accept": "application/vnd.github+json"}, body
@@ -159,10 +165,10 @@ class Api:
         return url[len(self._base_url) :]
 
 
-def _error(request: str, answer: _Answer) -> GitHubError:
+def _error(request: str, answer: _Answer, unnamed_wait: int) -> GitHubError:
     said = str(answer.data.get("message", "")) if isinstance(answer.data, dict) else ""
     message = f"GitHub answered {answer.status} to {request}" + (f": {said}" if said else "")
-    retry_at = _retry_time(answer, said)
+    retry_at = _retry_time(answer, said, unnamed_wait)
     if retry_at is not None:
         return RateLimitedError(message, retry_at, answer.status)
     # After a 401 the operator can mend the credentials, and the work should still be there.
@@ -173,7 +179,7 @@ def _error(request: str, answer: _Answer) -> GitHubError:
     return RefusedError(message, answer.status)
 
 
-def _retry_time(answer: _Answer, said: str) -> float | None:
+def _retry_time(answer: _Answer, said: str, unnamed_wait: int) -> float | None:
     """When to come back, if the answer is one of the two rate limits."""
     if answer.status not in (403, 429):
         return None
@@ -184,5 +190,5 @@ def _retry_time(answer: _Answer, said: str) -> float | None:
     if answer.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
         return max(int(reset), now + 1)
     if answer.status == 429 or "rate limit" in said.lower():
-        return now + _SECONDARY_LIMIT_WAIT
+        return now + unnamed_wait
     return None

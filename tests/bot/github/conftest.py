@@ -3,19 +3,12 @@ import pytest
 from bot.github import api, comments
 from bot.github.client import GitHub
 from bot.settings import Settings
-from tests.support.fake_github import FakeGitHub
 
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
     monkeypatch.setattr(api, "RETRY_PAUSES", (0, 0))
     monkeypatch.setattr(comments, "RETRY_PAUSES", (0, 0))
-
-
-@pytest.fixture
-def github():
-    with FakeGitHub() as fake:
-        yield fake
 
 
 @pytest.fixture

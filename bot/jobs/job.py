@@ -1,0 +1,95 @@
+"""A job: one row of `triage_jobs`, kept after it ends as the record of what happened."""
+
+import json
+import time
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from bot.events import Event
+from bot.jobs.parcel import Parcel
+from bot.task import Task
+
+WORKFLOW = "job"
+JOBS_QUEUE = "jobs"
+GPU_QUEUE = "gpu"
+
+
+class Phase(StrEnum):
+    """What a job needs next. These names are stored."""
+
+    DECIDE = "decide"
+    EXAMINE = "examine"
+    PUBLISH = "publish"
+    GPU = "gpu"  # Between the CPU's reply and a second `publish`.
+    DAILY = "daily"
+    SWEEP = "sweep"
+    DONE = "done"
+
+
+class Work(BaseModel):
+    """What one phase hands to the next. It holds the reporter's text, so it goes at the end."""
+
+    event: Event | None = None
+    task: Task | None = None
+    report: dict[str, Any] | None = None
+    parcel: Parcel | None = None
+
+    def encode(self) -> str:
+        return json.dumps(self.model_dump(mode="json"))
+
+
+@dataclass(frozen=True)
+class Job:
+    id: str  # GitHub's delivery id. The service's own jobs have a colon in theirs.
+    reason: str  # "issues.opened", or "daily".
+    phase: Phase
+    repository: str | None = None
+    number: int | None = None
+    installation: int | None = None
+    work: str | None = field(default=None, repr=False)
+    turn: int = (
+        0  # Grows with each change, so that a worker that was taken over can change nothing.
+    )
+    attempt: int = 0  # How often it was put back on a queue.
+    failures: int = 0  # Errors in this phase.
+    crashes: int = 0  # Workers that died in this phase.
+    worker: str | None = None  # Who is in the middle of this phase.
+    requester: str | None = None
+    received_at: float = field(default_factory=time.time)
+    phase_at: float = field(default_factory=time.time)  # When this phase was reached.
+    tasked_at: float | None = None  # When the issue was read for a diagnosis.
+    outcome: str | None = None
+    detail: str = ""
+    reply_url: str | None = None
+    rule: str | None = None
+
+    @classmethod
+    def for_event(cls, delivery: str, event: Event) -> Self:
+        return cls(
+            id=delivery,
+            reason=f"{event.name}.{event.action}",
+            phase=Phase.DECIDE,
+            repository=event.repository,
+            number=event.number,
+            installation=event.installation,
+            work=Work(event=event).encode(),
+        )
+
+    @property
+    def subject(self) -> str:
+        """What the job is about. Jobs with the same subject never run at the same time."""
+        return f"{self.repository}#{self.number}" if self.number else self.repository or self.reason
+
+    @property
+    def workflow_id(self) -> str:
+        return f"{self.id}@{self.attempt}"
+
+    @property
+    def queue(self) -> str:
+        return GPU_QUEUE if self.phase is Phase.GPU else JOBS_QUEUE
+
+    def read_work(self) -> Work:
+        return Work.model_validate(json.loads(self.work or "{}"))

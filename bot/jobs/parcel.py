@@ -1,0 +1,81 @@
+"""A job's downloads on their way to a GPU runner, through the database: no disk is shared."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from bot.jobs.database import Database
+from diagnostics.report import Skipped
+
+_CHUNK_BYTES = 4 * 2**20  # One transaction each, so that a large model holds up no webhook.
+
+
+class DamagedParcelError(Exception):
+    pass
+
+
+class Parcel(BaseModel):
+    hashes: dict[str, str]  # Each file's relative path and SHA-256, external data included.
+    inputs: list[str | Skipped]  # What to diagnose, in order.
+
+
+def send_parcel(
+    database: Database, job_id: str, folder: Path, inputs: Sequence[Path | Skipped]
+) -> Parcel:
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return Parcel(
+        hashes={str(path.relative_to(folder)): _store(database, job_id, path) for path in files},
+        inputs=[x if isinstance(x, Skipped) else str(x.relative_to(folder)) for x in inputs],
+    )
+
+
+def receive_parcel(
+    database: Database, job_id: str, parcel: Parcel, folder: Path
+) -> list[Path | Skipped]:
+    for name, sha256 in parcel.hashes.items():
+        path = _inside(folder, name)
+        _load(database, job_id, sha256, path)
+        if _hash(path) != sha256:
+            raise DamagedParcelError("A file differs from the one that the CPU run saw.")
+    return [x if isinstance(x, Skipped) else _inside(folder, x) for x in parcel.inputs]
+
+
+def _store(database: Database, job_id: str, path: Path) -> str:
+    sha256 = _hash(path)
+    with path.open("rb") as file:
+        for position, data in enumerate(iter(partial(file.read, _CHUNK_BYTES), b"")):
+            database.execute(
+                "INSERT INTO triage_chunks VALUES (:job, :sha256, :position, :data) "
+                "ON CONFLICT DO NOTHING",
+                job=job_id,
+                sha256=sha256,
+                position=position,
+                data=data,
+            )
+    return sha256
+
+
+def _load(database: Database, job_id: str, sha256: str, path: Path) -> None:
+    query = "SELECT data FROM triage_chunks WHERE job = :job AND sha256 = :sha256 AND position = :n"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        for position in count():
+            data = database.value(query, job=job_id, sha256=sha256, n=position)
+            if data is None:
+                break
+            file.write(data)
+
+
+def _hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _inside(folder: Path, name: str) -> Path:
+    if not (folder / name).resolve().is_relative_to(folder.resolve()):
+        raise DamagedParcelError("A file's path leaves the job's folder.")
+    return folder / name

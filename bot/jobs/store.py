@@ -1,0 +1,131 @@
+"""Reading and changing jobs. A row and its place on a queue always change together."""
+
+import time
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+from dbos import EnqueueOptions
+
+from bot.jobs.database import Database, sql
+from bot.jobs.job import JOBS_QUEUE, WORKFLOW, Job, Phase
+
+_COLUMNS = [column.name for column in fields(Job)]
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM triage_jobs"
+_INSERT = (
+    f"INSERT INTO triage_jobs ({', '.join(_COLUMNS)}) "
+    f"VALUES ({', '.join(f':{name}' for name in _COLUMNS)}) ON CONFLICT (id) DO NOTHING"
+)
+
+
+class JobTakenError(Exception):
+    """Someone else changed the job since it was read: it is theirs now."""
+
+
+class Tally(NamedTuple):
+    phase: str
+    outcome: str | None
+    jobs: int
+    since: float  # When the oldest of them reached the phase.
+
+
+class JobStore:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def add(self, job: Job) -> bool:
+        """Store the job durably. False if its id was there already."""
+        with self.database.transaction() as connection:
+            is_new = connection.execute(sql(_INSERT), vars(job)).rowcount > 0
+            if is_new:
+                self._enqueue(connection, job, delay=0)
+        return is_new
+
+    def change(self, job: Job, *, requeue_in: float | None = None, **changes: Any) -> Job:
+        """Apply the changes, unless the row has moved on from `job`."""
+        changes["turn"] = job.turn + 1
+        if "phase" in changes:
+            changes |= {"phase_at": time.time(), "failures": 0, "crashes": 0}
+        if changes.get("phase") is Phase.DONE:
+            changes["work"] = None
+        if requeue_in is not None:
+            changes["attempt"] = job.attempt + 1
+        changed = replace(job, **changes)
+        assignments = ", ".join(f"{name} = :{name}" for name in changes)
+        update = sql(f"UPDATE triage_jobs SET {assignments} WHERE id = :id AND turn = :turn - 1")
+        with self.database.transaction() as connection:
+            if not connection.execute(update, {"id": job.id, **changes}).rowcount:
+                raise JobTakenError(job.id)
+            if requeue_in is not None:
+                self._enqueue(connection, changed, requeue_in)
+            if changed.phase is Phase.DONE:
+                connection.execute(sql("DELETE FROM triage_chunks WHERE job = :id"), {"id": job.id})
+        return changed
+
+    def release(self, worker: str) -> None:
+        """Hand back what a stopping worker could not finish, so that it counts as no crash."""
+        self.database.execute(
+            "UPDATE triage_jobs SET worker = NULL, turn = turn + 1 WHERE worker = :worker",
+            worker=worker,
+        )
+
+    def get(self, job_id: str) -> Job | None:
+        return next(iter(self._select("WHERE id = :id", id=job_id)), None)
+
+    def recent(self, limit: int = 100, outcome: str | None = None) -> list[Job]:
+        """The record of jobs, newest first."""
+        where = "WHERE outcome = :outcome" if outcome else ""
+        order = "ORDER BY received_at DESC LIMIT :limit"
+        return self._select(f"{where} {order}", outcome=outcome, limit=limit)
+
+    def in_phase_since(self, phase: Phase, before: float) -> list[Job]:
+        return self._select("WHERE phase = :phase AND phase_at < :at", phase=phase, at=before)
+
+    def tally(self) -> list[Tally]:
+        query = "SELECT phase, outcome, count(*), min(phase_at) FROM triage_jobs GROUP BY 1, 2"
+        return [Tally(*row) for row in self.database.rows(query)]
+
+    def is_overtaken(self, job: Job) -> bool:
+        """Whether a later job has read the same issue for a diagnosis of its own."""
+        return bool(
+            self.database.value(
+                "SELECT 1 FROM triage_jobs WHERE repository = :repository "
+                "AND tasked_at > :tasked_at AND number = :number LIMIT 1",
+                **vars(job),
+            )
+        )
+
+    def repositories(self) -> list[str]:
+        """Those that the record knows, unless they have only been found missing."""
+        rows = self.database.rows(
+            "SELECT DISTINCT repository FROM triage_jobs "
+            "WHERE repository IS NOT NULL AND outcome <> 'gone'"
+        )
+        return [row.repository for row in rows]
+
+    def _select(self, clauses: str, **values: Any) -> list[Job]:
+        rows = self.database.rows(f"{_SELECT} {clauses}", **values)
+        return [Job(**{**row._asdict(), "phase": Phase(row.phase)}) for row in rows]
+
+    def _enqueue(self, connection: sa.Connection, job: Job, delay: float) -> None:
+        options = EnqueueOptions(
+            workflow_name=WORKFLOW, workflow_id=job.workflow_id, queue_name=job.queue
+        )
+        if job.queue == JOBS_QUEUE:
+            options["queue_partition_key"] = job.subject.lower()
+        if delay > 0:
+            options["delay_seconds"] = delay
+        self.database.queues.enqueue_in_transaction(connection, options, job.id, job.attempt)
+
+
+@dataclass(frozen=True)
+class JobHistory:
+    database: Database
+
+    def count_runs(self, repository: str, since: datetime, requester: str | None = None) -> int:
+        query = "SELECT count(*) FROM triage_jobs WHERE repository = :name AND tasked_at >= :since"
+        if requester:
+            query += " AND requester = :requester"
+        values = {"name": repository, "since": since.timestamp(), "requester": requester}
+        return int(self.database.value(query, **values))

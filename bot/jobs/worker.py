@@ -1,0 +1,182 @@
+"""A worker process: it announces itself, takes jobs from its queues, and drains when told to stop."""
+
+import logging
+import math
+import os
+import secrets
+import shutil
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import NoReturn
+
+from bot.github.client import GitHub
+from bot.github.errors import GitHubError
+from bot.jobs.database import DATABASE_ERRORS, Database, describe_error
+from bot.jobs.engine import Engine
+from bot.jobs.gpu import has_gpu_build, inspect_this_gpu
+from bot.jobs.job import GPU_QUEUE, JOBS_QUEUE
+from bot.jobs.keeper import Keeper
+from bot.jobs.phases import Phases
+from bot.jobs.redelivery import recover_deliveries
+from bot.jobs.retention import claim_folder, prune_caches
+from bot.jobs.roster import Announcement, Gpu, Roster
+from bot.jobs.runner import Runner, require_claim
+from bot.jobs.store import JobStore
+from bot.jobs.throttle import SharedThrottle, write_caps
+from bot.settings import Settings
+from diagnostics.lab.sandbox import SandboxUnavailable, find_sandbox
+
+log = logging.getLogger(__name__)
+
+_GPU_RECHECK_SECONDS = 300
+LONGEST_WORKFLOW_SECONDS = 2 * 3600  # Far above the limits of downloads and the lab together.
+
+
+class Worker:
+    def __init__(self, settings: Settings, gpu_only: bool = False) -> None:
+        self._settings = settings
+        self._id = f"{socket.gethostname()[:40]}-{secrets.token_hex(4)}"
+        self._database = Database(settings)
+        self._store = JobStore(self._database)
+        self._roster = Roster(self._database, settings.lease_seconds)
+        self._github = None if gpu_only else GitHub(settings, self._throttle)
+        self._announcement = Announcement(
+            host=socket.gethostname(), answers_issues=not gpu_only, sandbox=None
+        )
+        self._engine = Engine()
+        self._stopping = threading.Event()
+        self._stopped = threading.Event()
+        self._is_signalled = False
+
+    def run(self) -> NoReturn:
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, self._on_signal)
+        self._folder = claim_folder(self._settings.work_dir, self._id)
+        self._announcement.sandbox = _prove_sandbox()
+        self._wait_for_database()
+        beat = self._settings.lease_seconds / 6
+        self._repeat(self._announce, beat, until=self._stopped)
+        self._repeat(partial(prune_caches, self._settings), 86400)
+        if self._github is None or has_gpu_build():
+            self._inspect_gpu()
+        self._launch()
+        keeper = Keeper(self._id, self._settings, self._store, self._roster, self._engine.running)
+        self._repeat(keeper.tend, beat)
+        if self._github and self._github.is_app:
+            interval = 2 * self._settings.lease_seconds
+            recover = partial(recover_deliveries, self._github.api, self._store, interval)
+            self._repeat(recover, beat)
+        while True:
+            self._pause(1)
+            self._die_if_hung()
+
+    def _on_signal(self, number: int, frame: object) -> None:
+        self._is_signalled = True  # A handler may take no lock, so it sets no event.
+
+    def _pause(self, seconds: float) -> None:
+        """Where the main thread waits, and so where the process ends."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            if self._is_signalled or self._stopping.wait(0.1):
+                self._stop()
+
+    def _wait_for_database(self) -> None:
+        while True:
+            try:
+                return self._announce()
+            except DATABASE_ERRORS as error:
+                log.error("Waiting for the %s: %s", self._database, describe_error(error))
+            self._pause(self._settings.lease_seconds / 6)
+
+    def _inspect_gpu(self) -> None:
+        """An unfit GPU runner takes nothing, but stays on the roster to say what is wrong."""
+        while True:
+            gpu = self._announcement.gpu = inspect_this_gpu(self._settings)
+            log.log(logging.INFO if gpu.fit else logging.ERROR, "GPU: %s", gpu)
+            if gpu.fit or self._github:
+                return
+            self._pause(_GPU_RECHECK_SECONDS)
+
+    def _on_unfit_gpu(self, gpu: Gpu) -> None:
+        log.error("GPU: %s. Stopping, to take no more GPU work.", str(gpu).rstrip("."))
+        self._announcement.gpu = gpu
+        self._stopping.set()
+
+    def _launch(self) -> None:
+        phases = Phases(
+            self._settings,
+            self._store,
+            self._roster,
+            self._github,
+            self._folder,
+            self._on_unfit_gpu,
+        )
+        runner = Runner(self._id, self._store, phases)
+        gpu = self._announcement.gpu
+        queues = [JOBS_QUEUE] * bool(self._github) + [GPU_QUEUE] * bool(gpu and gpu.fit)
+        self._announce()
+        self._engine.launch(self._id, self._database, runner, queues, self._settings.concurrency)
+        log.info("Worker %s takes jobs from: %s.", self._id, ", ".join(queues))
+
+    def _throttle(self, account: str) -> SharedThrottle:
+        caps = {} if account == "app" else write_caps(self._settings)  # It creates no content.
+        return SharedThrottle(self._database, account, caps, partial(require_claim, self._store))
+
+    def _announce(self) -> None:
+        self._roster.announce(self._id, self._announcement)
+
+    def _repeat(
+        self, chore: Callable[[], None], seconds: float, until: threading.Event | None = None
+    ) -> None:
+        def loop(end: threading.Event) -> None:
+            while not end.is_set():
+                try:
+                    chore()
+                except (*DATABASE_ERRORS, GitHubError) as error:
+                    log.warning("A chore will be tried again: %s", describe_error(error))
+                except Exception:
+                    log.exception("A chore failed.")
+                end.wait(seconds)
+
+        threading.Thread(target=loop, args=(until or self._stopping,), daemon=True).start()
+
+    def _die_if_hung(self) -> None:
+        """A thread cannot be killed. Dying frees its slot, and counts against the job."""
+        for workflow, started in list(self._engine.running.items()):
+            if time.monotonic() - started > LONGEST_WORKFLOW_SECONDS:
+                log.critical("Job %s has hung. Exiting, so that it is taken over.", workflow)
+                os._exit(1)
+
+    def _stop(self) -> NoReturn:
+        self._stopping.set()
+        status = 0 if self._is_signalled else 1
+        patience = math.ceil(self._settings.drain_seconds)
+        log.info(
+            "Stopping. Jobs in flight: %d, with %d s to finish.",
+            len(self._engine.running),
+            patience,
+        )
+        # Exit in time even if the database hangs. Threads that are still in a job are not joined.
+        threading.Timer(patience + 4, os._exit, [status]).start()
+        self._engine.drain(patience)
+        self._stopped.set()
+        with suppress(*DATABASE_ERRORS):
+            self._store.release(self._id)
+            self._roster.remove(self._id)
+        shutil.rmtree(self._folder, ignore_errors=True)
+        os._exit(status)
+
+
+def _prove_sandbox() -> str | None:
+    try:
+        method = find_sandbox().method
+    except SandboxUnavailable as error:
+        log.warning("No model will be run, and only text is diagnosed: %s.", error)
+        return None
+    log.info("The sandbox (%s) passed its canary test.", method)
+    return method

@@ -1,0 +1,87 @@
+"""`onnx-triage serve`"""
+
+import errno
+import logging
+import os
+import socket
+import time
+from collections.abc import Callable
+from functools import partial
+
+import click
+
+from bot.logs import configure_logging
+from bot.service.errors import SetupError, explaining_setup_errors
+from bot.settings import PREFIX, Settings, load_settings
+
+log = logging.getLogger(__name__)
+
+
+@click.command("serve")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--no-worker", is_flag=True, help="Only store deliveries, for workers elsewhere.")
+def command(host: str, port: int, no_worker: bool) -> None:
+    """Run the webhook service, with a worker unless told otherwise."""
+    with explaining_setup_errors():
+        from bot.github.client import GitHub
+        from bot.service.supervisor import Supervisor
+        from bot.web.server import WebServer
+
+        settings = load_settings()
+        configure_logging(settings)
+        _prepare_database(settings)
+        listener = _listen(host, port)
+        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        roles: dict[str, Callable[[], None]] = {"web": lambda: WebServer(settings, listener).run()}
+        if settings.has_credentials and not no_worker:
+            GitHub(settings)  # A bad key should stop the start, not every worker after it.
+            settings.work_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            roles["worker"] = partial(_work, settings, listener)
+    if not (settings.has_credentials or no_worker):
+        from bot.service.example import show_example
+
+        show_example(settings, address)
+    elif settings.webhook_secret is None:
+        log.warning("No delivery is accepted until %sWEBHOOK_SECRET is set.", PREFIX)
+    log.info("Listening on %s", address)
+    Supervisor(roles).run()
+
+
+def _work(settings: Settings, listener: socket.socket) -> None:
+    from bot.jobs.worker import Worker
+
+    listener.close()
+    os.nice(5)  # GitHub waits for the webhook's answer; nobody waits on a model to the second.
+    Worker(settings).run()
+
+
+def _prepare_database(settings: Settings) -> None:
+    from bot.jobs.database import DATABASE_ERRORS, Database, describe_error
+
+    database = Database(settings)
+    try:
+        database.prepare()
+    except DATABASE_ERRORS as error:
+        problem = f"The {database} cannot be used: {describe_error(error)}"
+        if database.is_sqlite:
+            raise SetupError(f"{problem}. Check {PREFIX}DATA_DIR.") from error
+        log.error("%s. Deliveries get 503 until it can.", problem)
+    finally:
+        database.close()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """The supervisor holds the socket, so connections wait while the web process restarts."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    deadline = time.monotonic() + 2  # A service that was just killed may still hold the port.
+    while True:
+        try:
+            return socket.create_server((host, port), family=family, backlog=1024)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE or time.monotonic() > deadline:
+                raise SetupError(
+                    f"Cannot listen on {host}:{port}: {error.strerror}. "
+                    "Choose another with --host and --port."
+                ) from error
+        time.sleep(0.1)

@@ -1,0 +1,1 @@
+"""The web role: it stores deliveries and reports health. It needs no GitHub credentials."""

@@ -1,0 +1,90 @@
+"""The routes."""
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from flask import Flask, Response, jsonify, request
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from werkzeug.exceptions import HTTPException, ServiceUnavailable
+
+from bot.jobs.database import DATABASE_ERRORS, Database, describe_error
+from bot.jobs.job import Job
+from bot.jobs.roster import Roster
+from bot.jobs.schema import SchemaTooNewError
+from bot.jobs.store import JobStore
+from bot.logs import log_fields
+from bot.settings import Settings
+from bot.web.metrics import Metrics
+from bot.web.webhook import MAX_PAYLOAD_BYTES, delivery_id, read_event
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+DEADLINE_SECONDS = 4  # GitHub hangs up after 10.
+
+
+def create_app(settings: Settings) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_PAYLOAD_BYTES
+    database = Database(settings)
+    store, roster = JobStore(database), Roster(database, settings.lease_seconds)
+    metrics = Metrics()
+    # SQLite has one writer, and a queue for it is quicker than its own sleep-and-retry.
+    writers = ThreadPoolExecutor(1 if database.is_sqlite else 4)
+    readers = ThreadPoolExecutor(2)
+
+    def receive(delivery: str) -> tuple[str, int]:
+        event = read_event(request, settings)
+        if event is None:
+            return "ignored", 200
+        is_new = _in_time(writers, lambda: store.add(Job.for_event(delivery, event)))
+        return ("stored", 202) if is_new else ("duplicate", 200)
+
+    @app.post("/webhook")
+    def webhook() -> tuple[dict[str, str], int]:
+        start, delivery = time.perf_counter(), delivery_id(request)
+        with log_fields(delivery=delivery):
+            try:
+                result, status = receive(delivery)
+            except HTTPException as error:
+                log.warning("Delivery answered with %s. %s", error.code, error.description)
+                metrics.count_delivery(error.code or 500, time.perf_counter() - start)
+                raise
+            log.info("Delivery %s.", result)
+        metrics.count_delivery(status, time.perf_counter() - start)
+        return {"result": result}, status
+
+    @app.get("/healthz")
+    def health() -> dict[str, object]:
+        # With no worker, deliveries are still stored: this process should keep getting them.
+        workers = _in_time(readers, roster.alive)
+        return {"status": "ok", "workers": sum(worker.answers_issues for worker in workers)}
+
+    @app.get("/metrics")
+    def export_metrics() -> Response:
+        try:
+            state = _in_time(readers, lambda: (store.tally(), roster.alive()))
+        except ServiceUnavailable:
+            state = None
+        return Response(metrics.export(state), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    @app.errorhandler(HTTPException)
+    def explain(error: HTTPException) -> tuple[Response, int]:
+        return jsonify(error=error.description), error.code or 500
+
+    return app
+
+
+def _in_time(pool: ThreadPoolExecutor, use_database: Callable[[], T]) -> T:
+    """A database that hangs is as unavailable as one that refuses."""
+    future = pool.submit(use_database)
+    try:
+        return future.result(DEADLINE_SECONDS)
+    except (*DATABASE_ERRORS, SchemaTooNewError) as error:  # TimeoutError is an OSError.
+        future.cancel()
+        log.error("The database is unavailable: %s", describe_error(error))
+        raise ServiceUnavailable("The database is unavailable.") from error
