@@ -7,40 +7,40 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import described, model_runs
 from diagnostics.facts.signature import Signature
-from diagnostics.fixes.steps import pip_install, shell
+from diagnostics.facts.workload import TRANSFORMER
+from diagnostics.fixes.tuning import fuse_attention
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
-STATIC_AND_DYNAMIC = Signature(
-    r"\b(?:static|fixed)\b[^.\n]{0,60}\bdynamic\b", r"\bdynamic\b[^.\n]{0,60}\b(?:static|fixed)\b"
-)
+STATIC = Signature(r"\b(?:static|fixed)\b(?P<skip> quanti)?")
+DYNAMIC = Signature(r"\bdynamic\b")
 SAME_SPEED = Signature(
     r"\b(?:same|equal|similar|identical) (?:\w+ )?(?:latency|speed|performance|time)",
-    r"\bequally fast|\bno (?:faster|speed-?up)",
+    r"\b(?:latency|speed|performance|time)\b[^.\n]{0,60}\b(?:the same|equal|similar|identical)\b",
+    r"\bequally fast|\bno (?:faster|speed-?up|(?:\w+ )?difference in (?:latency|speed|"
+    r"performance))",
 )
-TRANSFORMER = Signature(r"bert|gpt|transformer|minilm")
 
 
-@rule(Cause.PERFORMANCE_QUESTION)
+@rule(
+    Cause.PERFORMANCE_QUESTION,
+    supersedes=["slower-than-expected", "slow-on-gpu", "slow-on-new-shapes"],
+)
 def check(facts: Facts) -> Iterator[Verdict]:
-    same_speed = facts.says(SAME_SPEED)
-    if not (same_speed and facts.says(STATIC_AND_DYNAMIC) and facts.about_onnx):
+    if not (model_runs(facts) and described(facts, STATIC, DYNAMIC)):
         return
-    advice = "The same latency is expected. Keep the dynamic model, and pad inputs no further than needed."
-    fix = Fix(advice)
-    if facts.find(TRANSFORMER):
-        optimize = ["python", "-m", "onnxruntime.transformers.optimizer", "--opt_level", "0"]
-        files = ["--input", f"./{facts.model_name}", "--output", "optimized.onnx"]
-        fix = Fix(
-            f"{advice} Fusing the attention layers is what can help a transformer: time the result.",
-            (pip_install("onnx", "sympy"), shell([*optimize, *files], facts.environment.os)),
-            output="optimized.onnx",
-        )
+    if not (same_speed := described(facts, SAME_SPEED)):
+        return
+    advice = (
+        "The same latency is expected. Keep the dynamic model, and pad inputs no further than "
+        "needed."
+    )
     yield Verdict(
         title="Static shapes do not make onnxruntime faster by themselves",
         explanation="For one input size, both models run the same kernels on the same data.",
         evidence=[same_speed],
-        fixes=[fix],
+        fixes=[fuse_attention(facts, advice) if facts.find(TRANSFORMER) else Fix(advice)],
         basis=Basis.LIKELY,
     )

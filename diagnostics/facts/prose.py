@@ -1,0 +1,58 @@
+"""Reads symptoms out of sentences, by small vocabularies that must meet in one of them."""
+
+import re
+from itertools import islice
+
+from diagnostics.evidence.document import Kind
+from diagnostics.facts.errors.crash import KILLED, RAISED, RUNTIME_ERROR
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Event, Signature
+
+_MOST_MENTIONS = 40
+_SENTENCE_BYTES = 240
+# A full stop inside "model.onnx" or "0.5" ends nothing.
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n|[\u3002\uff01\uff1f]")
+
+_WISH = Signature(
+    r"^\W*(?:please |could you |can you |can we )?(?:add|offer|provide|implement|support|expose|"
+    r"allow|publish)\b",
+    r"\b(?:feature request|request for|roadmap|tracking issue|any plans?)\b",
+)
+_FAILED_COMPARISON = Signature(r"AssertionError", r"AtolError", r"toleran", r"not close")
+
+
+def sentence_of(event: Event) -> str:
+    opening = _SENTENCE_END.split(event.before(_SENTENCE_BYTES))[-1]
+    return opening + event.text + _SENTENCE_END.split(event.after(_SENTENCE_BYTES))[0]
+
+
+def described(facts: Facts, words: Signature, *context: Signature) -> Event | None:
+    """The first of `words` that the reporter puts in one sentence with each `context`.
+
+    RE2 has no look-around, so a wording excludes a neighbour by capturing it in a group whose name
+    starts with `skip`.
+    """
+    if facts.is_request or facts.titled(_WISH):
+        return None
+    written = [d for kind in (Kind.TITLE, Kind.PROSE) for d in facts.documents if d.kind is kind]
+    mentions = (event for document in written for event in words.events(document))
+    for event in islice(mentions, _MOST_MENTIONS):
+        skipped = any(name.startswith("skip") for name in event.groups)
+        if not skipped and all(other.search(sentence_of(event)) for other in context):
+            return event.as_description()
+    return None
+
+
+def has_crashed(facts: Facts) -> bool:
+    """Whether the report shows a program giving up, other than over a comparison of numbers."""
+    raised = (event.line for event in facts.find_all(RAISED))
+    return bool(
+        any(not _FAILED_COMPARISON.search(line) for line in raised)
+        or facts.find(RUNTIME_ERROR)
+        or facts.find(KILLED)
+    )
+
+
+def model_runs(facts: Facts) -> bool:
+    """Only then can the report be about an ONNX model's results or speed."""
+    return facts.about_onnx and not has_crashed(facts)

@@ -1,0 +1,125 @@
+"""The ways in which people say that a model's results are wrong, or that it is slow."""
+
+from diagnostics.evidence.document import Kind
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import described, model_runs
+from diagnostics.facts.signature import Event, Signature
+
+RESULT_WORDS = Signature(
+    r"\b(?:results?|outputs?|predict\w*|scores?|logits|embeddings?|probabilit\w+|accura\w+|"
+    r"precision|detections?|confidences?|boxes|masks?|answers?|values|numbers|quality|transcri\w+|"
+    r"translations?|(?-i:mAP)|inference)\b|结果|输出|精度|效果|准确率|置信度|결과|結果"
+)
+_FRAMEWORK = Signature(
+    r"torch|tensorflow|keras|paddle|sklearn|scikit|lightgbm|xgboost|\b(?:pth?|tf|original|python|"
+    r"cpu|fp32|float32)\b"
+)
+_NO_RESULT = (
+    r"(?P<skip_noun> (?:\w+ )?(?:sizes?|shapes?|inputs?|versions?|batch\w*|lengths?|types?|"
+    r"dtypes?|names?|order|dim\w*|opsets?|models?|errors?|threads?|gpus|machines?|devices?|"
+    r"providers|ways?|images|times?|speeds?|resolutions?|paths?|formats?)\b)?"
+)
+_DIFFERS = Signature(
+    r"(?P<skip>\b(?:no|not|any|shapes?|types?|dtype|sizes?|versions?|dimensions?|names?|time|"
+    r"speed|performance) (?:is |are )?)?\b(?:differ(?:s|ed|ent|ently|ences?)?|mismatch\w*|"
+    r"inconsisten\w+|discrepanc\w+|disagree\w*|diverge\w*|deviat\w+)\b" + _NO_RESULT,
+    r"(?:\bnot|n't|\bnever|\bno longer) (?:\w+ )?(?:match\w*|agree|(?:the )?same|equal|identical|"
+    r"consistent|aligned|close to|as (?:good|accurate))\b" + _NO_RESULT,
+    r"\b(?:other|another) \w+ than\b|\bno resemblance|\bnothing like\b|\b(?:far|way) (?:off|from|"
+    r"apart)\b",
+    r"不一致|不一样|不同|对不上|对不齐|差异|差别|差距|相差|误差|偏差|다르|異な",
+)
+_IS_WRONG = Signature(
+    r"(?P<skip>\b(?:what\S*|something|anything|am I|I'm|I am|doing|did|do|went|nothing) (?:is |"
+    r"\w+ )?)?\b(?:wrong|incorrect\w*|inaccurate|garbage|garbled|gibberish|nonsens\w+|meaningless|"
+    r"worse|poor(?:er|ly)?|bad|terrible|weird|strange|abnormal|useless)\b" + _NO_RESULT,
+    r"\b(?:less|not|n't) (?:accurate|correct|right)\b",
+    r"(?:accuracy|precision|quality|(?-i:mAP)|confidences?|scores?)\b[^.\n]{0,50}\b(?:drop\w*|"
+    r"los[st]|lower|low|degrad\w+|decreas\w+|reduc\w+|f[ae]lls?|collaps\w+|suffers|random|gap)\b",
+    r"\b(?:drop\w*|los[se]\w*|lost|lower\w*|low|degrad\w+|decreas\w+|reduc\w+|ruins?|destroys?|"
+    r"hurts?) (?:\w+ ){0,2}(?:accuracy|precision|quality|(?-i:mAP))\b",
+    r"不对|不正确|不准|下降|变差|很差|较差|掉点|损失|降低|异常|乱码",
+)
+FINDS_NOTHING = Signature(
+    r"\b(?:no|zero|empty) (?:detections?|boxes|bounding boxes|objects)\b",
+    r"\bdetects? nothing|\bnothing (?:is |gets )?(?:\w+ )?(?:detected|found)|(?:not|n't|"
+    r"no longer) detect",
+    r"\b(?:confidences?|scores?|outputs?|results?|probabilities)\b[^.\n]{0,30}\b(?:is|are|as|all|"
+    r"always|becomes?) (?:0|zeros?)(?:[^.\d]|\.\s|$)",
+    r"\ball[ -]zeros?\b|检测不到|全是 ?0|全为 ?0|都是 ?0",
+)
+FAILED_TOLERANCE = Signature(
+    r"Not equal to tolerance rtol",
+    r"Mismatched elements: \d",
+    r"Tensor-likes are not close",
+    r"Arrays are not (?:almost )?equal",
+    r"values not close enough",
+    r"not within the set tolerance",
+    r"Outputs values do(?:n't| not) match between reference model and ONNX",
+    r"outputs are different between Pytorch and ONNX",
+    r"Difference exceeds tolerance",
+)
+_LARGEST_DIFFERENCE = Signature(
+    r"\b(?:max\w*|greatest|largest)[ _](?:abs\w*[ _]?)?(?:diff\w*|"
+    r"error)(?: among violations)?(?: is| of| was)?[\s:=]*(?:about |"
+    r"around )?(?P<size>\d+(?:\.\d*)?(?:e[-+]?\d+)?)",
+    r"\b(?:differ\w*|errors?|off)\b[^.\n]{0,40}?\b(?:by|of|is|are|around|about|"
+    r"to) ~?(?P<size>\d(?:\.\d*)?e-\d+|0\.\d+)",
+)
+NOT_FINITE = Signature(
+    r"(?P<skip>\b(?:no|without) )?\b(?:nans?|infs?|infinit(?:y|ies|e values)|overflow\w*)\b",
+    r"\bblack\b[^.\n]{0,20}\b(?:image|picture|output|square|frame)|\b(?:image|picture|output|"
+    r"result)s?\b[^.\n]{0,40}\bblack\b",
+    r"invalid value encountered in cast|溢出|全黑|黑图",
+)
+
+SLOW = Signature(
+    r"(?P<skip>\b(?:download\w*|build|install\w*|import|export\w*|compil\w+) (?:is |"
+    r"was )?(?:\w+ )?)?\b(?:slow(?:er|ly|ness|s|ed|down)?|sluggish)\b",
+    r"(?:\bno|\bnot|n't|\bhardly|\bbarely|\bwithout) (?:\w+ ){0,2}(?:faster|quicker|"
+    r"speed[ -]?ups?|accelerat\w+|(?:speed|performance) (?:gain|improvement|benefit))",
+    r"\b(?:takes?|took|taking|needs?|costs?|spends?)\b[^.\n]{0,40}\b(?:longer|too long|as long|"
+    r"more time|(?:long|the|much|same) time|forever)\b",
+    r"\b(?:poor|bad|worse|low|lower) (?:\w+ )?(?:performance|throughput|speed|fps)\b|\b(?:high|"
+    r"higher|increased|long|longer|same) (?:inference time|latency|inference speed|speed)",
+    r"\b(?:performance|speed|throughput|fps)\b[^.\n]{0,30}\b(?:drop\w*|degrad\w+|regress\w+|worse|"
+    r"lower|gap|decreas\w+)\b",
+    r"\b(?:latency|inference time|run ?time)s? (?:\w+ ){0,3}(?:higher|longer|increas\w+|grows?|"
+    r"doubles?|spikes?|jumps?|goes up)\b",
+    r"\bfaster than (?:the )?(?:onnx|ort\b|gpu|cuda|fp16|int8|quanti)",
+    r"慢|耗时[^\n]{0,12}(?:长|高|增|多)|没有?(?:加速|提速|变快)|速度[^\n]{0,12}(?:不如|下降|没有|"
+    r"一样)|느리|遅い",
+)
+
+
+def wrong_results(facts: Facts) -> Event | None:
+    """A failed comparison, or a sentence that calls the results of a running model wrong."""
+    if not model_runs(facts):
+        return None
+    return (
+        facts.find(FAILED_TOLERANCE)
+        or described(facts, _DIFFERS, RESULT_WORDS)
+        or described(facts, _IS_WRONG, RESULT_WORDS)
+        or described(facts, _DIFFERS, _FRAMEWORK, _ONNX_SIDE)
+        or described(facts, FINDS_NOTHING)
+    )
+
+
+_ONNX_SIDE = Signature(r"(?:onnx\w*|\bort\b)[^\n]{0,40}\b(?:differs?|disagrees?|diverges?)\b")
+
+
+def largest_difference(facts: Facts) -> float | None:
+    sizes = [float(event["size"]) for event in facts.find_all(_LARGEST_DIFFERENCE)]
+    return max(sizes, default=None)
+
+
+def slowness(facts: Facts) -> Event | None:
+    """A sentence that calls a running model slow, unless the title complains of its results."""
+    if not model_runs(facts) or not (slow := described(facts, SLOW)):
+        return None
+    wrong = wrong_results(facts) or described(facts, NOT_FINITE)
+    return (
+        None
+        if wrong and slow.document.kind is not Kind.TITLE and wrong.document.kind is Kind.TITLE
+        else slow
+    )

@@ -1,0 +1,51 @@
+"""A scikit-learn, LightGBM or XGBoost model predicts differently after conversion.
+
+These libraries compute partly in float64, while the converted model computes in float32.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.facts.symptoms import wrong_results
+from diagnostics.facts.workload import CLASSIC_ML
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+
+@rule(
+    Cause.OUTPUT_MISMATCH,
+    supersedes=["outputs-differ", "preprocessing-differs", "rounding-difference"],
+)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if facts.says(CLASSIC_ML) or facts.find(CONVERTER):
+        if not (wrong := wrong_results(facts)):
+            return
+        yield Verdict(
+            title="The converted model computes in float32, and the original in float64",
+            explanation=(
+                "That changes the last digits everywhere. In a tree, a value close to a threshold "
+                "can also take the other branch, so a few rows differ by much more."
+            ),
+            evidence=[wrong],
+            fixes=[
+                Fix(
+                    "Train and predict on float32 data (`X.astype(np.float32)`), and compare with "
+                    "a tolerance. After a scaler, add `skl2onnx.sklapi.CastTransformer` so that "
+                    "both sides round alike."
+                ),
+                Fix(
+                    "Or convert in double precision, with `DoubleTensorType` in `initial_types`, "
+                    "where the operators allow it."
+                ),
+                Fix(
+                    "If most rows differ, check the column order, missing values (XGBoost reads a "
+                    "sparse zero as missing) and text tokenization, and upgrade the converter."
+                ),
+            ],
+            basis=Basis.LIKELY,
+        )
+
+
+CONVERTER = Signature(r"convert_(?:sklearn|lightgbm|xgboost)", r"(?:from|import) skl2onnx")

@@ -1,0 +1,46 @@
+"""A float16 model is no faster than the float32 one, or slower."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import described
+from diagnostics.facts.symptoms import SLOW, slowness
+from diagnostics.facts.workload import HALF_WORDS, runs_on_gpu
+from diagnostics.fixes.tuning import CONVOLUTION_SEARCH, IO_BINDING, WARM_UP, profile
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+
+@rule(Cause.PERFORMANCE_QUESTION, supersedes=["slower-than-expected", "slow-on-gpu"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (slowness(facts) and (slow := described(facts, SLOW, HALF_WORDS))):
+        return
+    if runs_on_gpu(facts):
+        explanation = (
+            "float16 is faster only on a GPU with Tensor Cores, and only when arithmetic is what "
+            "takes the time. Each node that stays in float32 adds two `Cast` nodes."
+        )
+        fixes = [
+            Fix(f"Try a larger batch, and look for many `Cast` nodes. {profile(facts).advice}"),
+            Fix(f"{WARM_UP.advice} {IO_BINDING.advice}"),
+            CONVOLUTION_SEARCH,
+        ]
+    else:
+        explanation = (
+            "The CPU provider has few float16 kernels. It casts to float32 and back around the "
+            "other nodes, which costs time."
+        )
+        fixes = [
+            Fix(
+                "On the CPU, use the float32 model, or quantize it to int8. Keep float16 for a "
+                "GPU with Tensor Cores."
+            )
+        ]
+    yield Verdict(
+        title="float16 does not make this model faster here",
+        explanation=explanation,
+        evidence=[slow],
+        fixes=fixes,
+        basis=Basis.LIKELY,
+    )

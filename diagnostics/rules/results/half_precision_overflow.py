@@ -1,0 +1,106 @@
+"""A model gives NaN, infinity, black images or wrong results only in float16.
+
+float16 ends at 65504. Sums, squares and attention scores pass that while the weights all fit.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import described, model_runs, sentence_of
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.facts.symptoms import NOT_FINITE, wrong_results
+from diagnostics.facts.workload import (
+    DIFFUSION,
+    HALF_WORDS,
+    QUANTIZED_WORDS,
+    TENSORRT,
+    is_half_precision,
+)
+from diagnostics.fixes.steps import literal, pip_install, python
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+SUSPECT = Signature(
+    r"\b(?P<op>(?-i:Reduce(?:Mean|Sum|L2)|(?:Layer|Instance|Group)Normalization|Softmax|Pow|Exp|"
+    r"CumSum|GlobalAveragePool))\b"
+)
+USUAL_SUSPECTS = ("Pow", "ReduceMean", "ReduceSum", "Sqrt", "Softmax", "LayerNormalization")
+SOURCE = Signature(
+    r"convert_float_to_float16\w*\(\s*(?:onnx\.load\()?['\"](?P<name>[\w.+-]+\.onnx)"
+)
+WORKS_IN_FLOAT32 = Signature(r"\b(?:fp|float ?)32\b")
+
+
+@rule(Cause.FLOAT16_OVERFLOW, supersedes=[Cause.OUTPUT_MISMATCH])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (is_half_precision(facts) and model_runs(facts)):
+        return
+    overflow = described(facts, NOT_FINITE)
+    if not (symptom := overflow or _wrong_in_half(facts)):
+        return
+    yield Verdict(
+        title="Some values in the model probably overflow float16"
+        if overflow
+        else "Part of the model needs more range or precision than float16 has",
+        explanation=(
+            "float16 ends at 65504 and keeps about three digits. A sum, square or attention score "
+            "past that becomes infinity, and then NaN or zero. The CPU provider can hide this, as "
+            "it computes most nodes in float32."
+        ),
+        evidence=[symptom],
+        fixes=list(_fixes(facts)),
+        basis=Basis.LIKELY,
+    )
+
+
+def _wrong_in_half(facts: Facts) -> Event | None:
+    wrong = wrong_results(facts)
+    blamed = wrong and (
+        HALF_WORDS.search(sentence_of(wrong))
+        or facts.titled(HALF_WORDS)
+        or described(facts, WORKS_IN_FLOAT32, HALF_WORDS)
+    )
+    return wrong if blamed and not facts.titled(QUANTIZED_WORDS) else None
+
+
+def _fixes(facts: Facts) -> Iterator[Fix]:
+    if facts.find(TENSORRT):
+        yield Fix(
+            "Keep the normalization and softmax layers in FP32: `trtexec --fp16 "
+            "--precisionConstraints=obey --layerPrecisions=LAYER:fp32`, or "
+            "`trt_layer_norm_fp32_fallback` for the TensorRT provider. Exporting at opset 17 or "
+            "later keeps `LayerNormalization` in one piece, which helps too."
+        )
+    elif facts.find(DIFFUSION):
+        yield Fix(
+            "Keep the VAE and the attention layers in float32, or convert without `--fp16`. "
+            "Stable Diffusion 2.1's attention and SDXL's VAE are known to overflow."
+        )
+    yield _convert_again(facts)
+    yield Fix(
+        "Or let `auto_convert_mixed_precision`, of `onnxconverter-common`, search for the nodes "
+        "that must stay in float32. Run it with real inputs, on the GPU."
+    )
+
+
+def _convert_again(facts: Facts) -> Fix:
+    named = [event["op"] for event in facts.find_all(SUSPECT)]
+    ops = ", ".join(map(literal, dict.fromkeys([*named, *USUAL_SUSPECTS])))
+    source = facts.find(SOURCE)
+    script = f"""
+        import onnx
+        from onnxruntime.transformers.float16 import DEFAULT_OP_BLOCK_LIST
+        from onnxruntime.transformers.onnx_model import OnnxModel
+
+        keep = [{ops}]
+        model = OnnxModel(onnx.load({literal(source["name"] if source else "model.onnx")}))  # The float32 original.
+        model.convert_float_to_float16(keep_io_types=True, op_block_list=DEFAULT_OP_BLOCK_LIST + keep)
+        model.save_model_to_file("mixed.onnx")
+    """
+    return Fix(
+        "Convert to mixed precision: keep the operators that sum or square in float32, with "
+        "`op_block_list`.",
+        (pip_install("onnx", "sympy"), python(script)),
+        output="mixed.onnx",
+    )

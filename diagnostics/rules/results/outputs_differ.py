@@ -1,0 +1,62 @@
+"""The model runs, but its results are not those of the model that it was made from.
+
+This is the general case. More specific rules speak when the report shows why.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.evidence.document import Kind
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.facts.symptoms import largest_difference, wrong_results
+from diagnostics.facts.workload import GENERATOR
+from diagnostics.fixes.comparing import SAME_INPUT, compare_fairly
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+CONVERTED = Signature(
+    r"torch|tensorflow|keras|paddle|mxnet|\b(?:pth?|ckpt|tf|original|reference|python|export\w*|"
+    r"conver[ts]\w*)\b|hugging ?face|transformers|toleran|转|导出|原模型|변환"
+)
+ROUNDING_NOISE = 0.01
+
+
+@rule(Cause.OUTPUT_MISMATCH)
+def check(facts: Facts) -> Iterator[Verdict]:
+    wrong = wrong_results(facts)
+    if not (wrong and (facts.find(CONVERTED) or wrong.document.kind is Kind.TITLE)):
+        return
+    size = largest_difference(facts)
+    explanation = (
+        "The usual reasons are a model left in training mode, inputs that are prepared "
+        "differently, and a branch or size that the trace froze."
+    )
+    if size and size > ROUNDING_NOISE:
+        explanation = (
+            f"A difference of {size:g} is more than rounding, unless the values themselves are "
+            f"large. {explanation}"
+        )
+    elif facts.find(GENERATOR):
+        explanation = (
+            "Generated text is a poor test: one flipped token changes all that follow, and so do "
+            "other beam or sampling settings. Compare the logits of a single step first."
+        )
+    yield Verdict(
+        title=(
+            "The ONNX model and its original do not compute the same thing, or are not fed the same"
+        ),
+        explanation=explanation,
+        evidence=[wrong],
+        fixes=[
+            compare_fairly(facts),
+            SAME_INPUT,
+            Fix(
+                "If only the export's example input agrees, the trace froze something: read its "
+                "`TracerWarning`s, or export with `dynamo=True`. If none agrees, upgrade the "
+                "exporter, then compare intermediate outputs, with graph optimization off "
+                "(`ORT_DISABLE_ALL`), to find the first node that differs."
+            ),
+        ],
+        basis=Basis.LIKELY,
+    )

@@ -1,0 +1,60 @@
+"""A vision model gives worse results in the program that deploys it.
+
+The exported graph holds none of the image handling, which that program has to repeat exactly.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.facts.symptoms import wrong_results
+from diagnostics.facts.workload import DETECTOR, IMAGES
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+OTHER_LANGUAGE = Signature(
+    r"c\+\+|c#|\b(?:cpp|csharp|java|kotlin|android|javascript|browser|rust|unity|ml\.net|opencv)\b"
+)
+RAW_COMPARISON = Signature(
+    r"\brandn?\(", r"allclose", r"\b(?:same|identical|random) (?:input )?(?:tensor|array)"
+)
+
+
+@rule(Cause.OUTPUT_MISMATCH, supersedes=["outputs-differ"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (wrong := wrong_results(facts)) or facts.find(RAW_COMPARISON):
+        return
+    ported = facts.environment.binding not in (None, "python") or facts.says(OTHER_LANGUAGE)
+    if not (facts.find(IMAGES) and (ported or facts.find(DETECTOR))):
+        return
+    after = "Repeat the postprocessing too, such as softmax or sigmoid."
+    if facts.find(DETECTOR):
+        after = (
+            "Use the same image size and letterbox padding, the same confidence threshold and "
+            "NMS, and scale the boxes back."
+        )
+    yield Verdict(
+        title="The image is probably prepared differently for the ONNX model",
+        explanation=(
+            "An export holds the network alone. Decoding, resizing and normalizing stay outside "
+            "it, and a slip there lowers accuracy without any error."
+        ),
+        evidence=[wrong],
+        fixes=[
+            Fix(
+                "Make the preprocessing match the original's: RGB channel order (OpenCV reads "
+                "BGR), planar NCHW layout, division by 255, normalization by mean and standard "
+                f"deviation, and the resize method. {after}"
+            ),
+            Fix(
+                "To be sure, save the input tensor that the original builds, feed that very "
+                "tensor to the ONNX model, and compare the raw outputs with a tolerance."
+            ),
+            Fix(
+                "If those differ too, export again after `model.eval()`, with the image size that "
+                "you run at."
+            ),
+        ],
+        basis=Basis.LIKELY,
+    )

@@ -1,0 +1,56 @@
+"""A model is accurate in float, and much less so once quantized."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import sentence_of
+from diagnostics.facts.symptoms import wrong_results
+from diagnostics.facts.workload import QUANTIZED_WORDS, is_quantized
+from diagnostics.fixes.quantizing import is_dynamic, is_static, quantize
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+
+@rule(Cause.QUANTIZATION_PROBLEM, supersedes=[Cause.OUTPUT_MISMATCH])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (is_quantized(facts) and (wrong := wrong_results(facts))):
+        return
+    if not (
+        facts.titled(QUANTIZED_WORDS)
+        or is_static(facts)
+        or is_dynamic(facts)
+        or QUANTIZED_WORDS.search(sentence_of(wrong))
+    ):
+        return
+    static = is_static(facts)
+    fixes = [
+        Fix(
+            "Quantize again with a scale for each channel, and with 7-bit weights. If that is not "
+            "enough, try `weight_type=QuantType.QUInt8`, which does not saturate.",
+            (quantize(facts, "per_channel=True, reduce_range=True", static=static),),
+        ),
+        Fix(
+            "Leave the sensitive nodes in float with `nodes_to_exclude` or "
+            "`op_types_to_quantize`, starting with the first and last layers. "
+            "`onnxruntime.quantization.qdq_loss_debug` shows where a statically quantized model "
+            "loses most."
+        ),
+    ]
+    if static or not is_dynamic(facts):
+        fixes.append(
+            Fix(
+                "For static quantization, calibrate on a few hundred real samples, preprocessed "
+                "exactly as for inference, and try `CalibrationMethod.Percentile` or `Entropy`."
+            )
+        )
+    yield Verdict(
+        title="Quantization loses too much precision in some layers",
+        explanation=(
+            "One scale for a whole tensor wipes out its small values when a few are large. On x86 "
+            "processors without VNNI, sums of signed 8-bit weights can also saturate."
+        ),
+        evidence=[wrong],
+        fixes=fixes,
+        basis=Basis.LIKELY,
+    )

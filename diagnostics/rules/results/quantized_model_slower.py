@@ -1,0 +1,67 @@
+"""A quantized model is no faster than the float one, or slower."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import described
+from diagnostics.facts.symptoms import SLOW, slowness
+from diagnostics.facts.workload import QUANTIZED_WORDS, TRANSFORMER, is_quantized, runs_on_gpu
+from diagnostics.fixes.quantizing import is_dynamic, quantize
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+
+@rule(Cause.QUANTIZATION_PROBLEM, supersedes=[Cause.PERFORMANCE_QUESTION])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (is_quantized(facts) and (slow := slowness(facts))):
+        return
+    if not (facts.titled(QUANTIZED_WORDS) or described(facts, SLOW, QUANTIZED_WORDS)):
+        return
+    static = Fix(
+        "For a convolutional model, use `quantize_static` in the QDQ format, with a "
+        "`CalibrationDataReader` as `reader`.",
+        (
+            quantize(
+                facts,
+                "quant_format=QuantFormat.QDQ, per_channel=True,\n    "
+                "activation_type=QuantType.QUInt8, weight_type=QuantType.QInt8",
+                static=True,
+            ),
+        ),
+    )
+    products = Fix(
+        "With `quantize_dynamic`, quantize only the matrix products: "
+        '`op_types_to_quantize=["MatMul"]`.'
+    )
+    hardware = Fix(
+        "Run `python -m onnxruntime.quantization.preprocess` first, so that operators fuse. The "
+        "gain also depends on 8-bit instructions (VNNI on x86, dot product on Arm): without them "
+        "it is small."
+    )
+    if runs_on_gpu(facts):
+        title = "The GPU provider has few 8-bit kernels, so quantizing does not speed it up"
+        explanation = (
+            "Quantized nodes run on the CPU or are turned back into float, with copies in between."
+        )
+        fixes = [
+            Fix(
+                "On a GPU, use a float16 model instead, or run a statically quantized QDQ model "
+                "with the TensorRT provider. Keep dynamic quantization for the CPU."
+            ),
+            static,
+        ]
+    elif is_dynamic(facts) and not facts.find(TRANSFORMER):
+        title = "Dynamic quantization makes convolutions slower"
+        explanation = (
+            "It turns each `Conv` into a `ConvInteger`, which is less optimized than the float "
+            "kernel, and measures its input's range on every run."
+        )
+        fixes = [static, products, hardware]
+    else:
+        title = "The quantized model spends its gain on converting to and from 8 bits"
+        explanation = "Quantizing pays only where neighbouring nodes all have fast 8-bit kernels."
+        fixes = [hardware, products, static]
+    yield Verdict(
+        title=title, explanation=explanation, evidence=[slow], fixes=fixes, basis=Basis.LIKELY
+    )

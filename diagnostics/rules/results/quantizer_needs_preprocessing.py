@@ -1,0 +1,92 @@
+"""onnxruntime's quantizer stops, because a tensor has no known type or a weight is computed."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.crash import RAISED, RUNTIME_ERROR
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.facts.workload import QUANTIZED_WORDS
+from diagnostics.fixes.quantizing import preprocess
+from diagnostics.quoting import code
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+NOT_CONSTANT = Signature(
+    r"Expected (?P<tensor>\S+) to be an initializer", r"\{\} is not an initializer"
+)
+NO_TYPE = Signature(
+    r"Unable to find data type for weight_name='(?P<tensor>[^'\n]+)'",
+    r"Quantization parameters are not specified for param (?P<tensor>\S*[^\s.])",
+    r"Expected (?P<tensor>\S+) to be in quantized value map",
+    r"Invalid model with unknown initializers/tensors",
+)
+INFERENCE_GAVE_UP = Signature(r"Incomplete symbolic shape inference")
+IN_QUANTIZER = Signature(r'onnxruntime[/\\]quantization[/\\]\w+\.py", line')
+OTHER_CAUSE = Signature(
+    r"2 ?GB|maximum protobuf|No module named|cannot import|No such file|MemoryError"
+)
+
+
+@rule(Cause.QUANTIZATION_PROBLEM)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if (error := facts.find(INFERENCE_GAVE_UP)) and facts.find(QUANTIZED_WORDS):
+        yield Verdict(
+            title="Symbolic shape inference fails while the model is prepared for quantization",
+            explanation="That step is optional, and mainly helps transformers.",
+            evidence=[error],
+            fixes=[
+                Fix(
+                    "Skip it (`skip_symbolic_shape=True`), then quantize `prepared.onnx`.",
+                    preprocess(facts, "--skip_symbolic_shape", "True"),
+                    "prepared.onnx",
+                )
+            ],
+        )
+        return
+    computed = facts.find(NOT_CONSTANT)
+    known = computed or facts.find(NO_TYPE)
+    if not (error := known or _other_failure(facts)):
+        return
+    tensor = code(error["tensor"]) if error.get("tensor") else "a tensor"
+    fault = (
+        f"needs {tensor} to be a constant weight"
+        if computed
+        else f"has no type or range for {tensor}"
+    )
+    last = (
+        "If it persists, upgrade onnxruntime, and leave that node out with `nodes_to_exclude` or "
+        '`op_types_to_quantize=["MatMul"]`.'
+    )
+    if "data type" in error.text:
+        last = (
+            "For a model with fused operators, pass "
+            f'`extra_options={{"DefaultTensorType": onnx.TensorProto.FLOAT}}`. {last}'
+        )
+    yield Verdict(
+        title=f"The quantizer {fault}"
+        if known
+        else "The quantizer cannot handle this graph as it stands",
+        explanation=(
+            "It expects a float32 model with its shapes inferred and its constants folded, and "
+            "not one that is already float16 or quantized."
+        ),
+        evidence=[error],
+        fixes=[
+            Fix(
+                "Prepare the float32 model first (`quant_pre_process`), then quantize "
+                "`prepared.onnx`.",
+                preprocess(facts),
+                "prepared.onnx",
+            ),
+            Fix(last),
+        ],
+        basis=Basis.CERTAIN if known else Basis.LIKELY,
+    )
+
+
+def _other_failure(facts: Facts) -> Event | None:
+    if not facts.find(IN_QUANTIZER) or facts.find(RUNTIME_ERROR) or facts.find(OTHER_CAUSE):
+        return None
+    raised = facts.find(RAISED)
+    return raised and raised.as_description()  # Any rule that knows the message ranks higher.

@@ -1,0 +1,46 @@
+"""A model is slower on the GPU than expected, or than in PyTorch or on the CPU."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import described, model_runs
+from diagnostics.facts.signature import Signature
+from diagnostics.facts.symptoms import slowness
+from diagnostics.facts.workload import runs_on_gpu
+from diagnostics.fixes.tuning import CONVOLUTION_SEARCH, IO_BINDING, WARM_UP, profile
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+TORCH_TIMING = Signature(r"torch")
+SYNCHRONIZED = Signature(r"synchronize")
+IDLE_GPU = Signature(
+    r"\blow gpu (?:usage|utili[sz]ation)|\bgpu (?:usage|utili[sz]ation)\b[^.\n]{0,20}\blow\b"
+)
+
+
+@rule(Cause.PERFORMANCE_QUESTION, supersedes=["slower-than-expected"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (model_runs(facts) and runs_on_gpu(facts)):
+        return
+    if not (slow := slowness(facts) or described(facts, IDLE_GPU)):
+        return
+    timing = f"{WARM_UP.advice} Check that `session.get_providers()` lists the GPU's provider."
+    if facts.find(TORCH_TIMING) and not facts.find(SYNCHRONIZED):
+        timing += (
+            " In PyTorch, call `torch.cuda.synchronize()` before reading the clock: its calls "
+            "return before the work is done."
+        )
+    search = (
+        "" if {"dml", "directml"} & {*facts.environment.providers} else CONVOLUTION_SEARCH.advice
+    )
+    yield Verdict(
+        title="The GPU timing probably includes start-up or copies",
+        explanation=(
+            "The first run on a GPU can take a hundred times as long as later ones. Each plain "
+            "run also copies its inputs and outputs, which outweighs the work in a small model."
+        ),
+        evidence=[slow],
+        fixes=[Fix(timing), IO_BINDING, Fix(f"{search} {profile(facts).advice}".lstrip())],
+        basis=Basis.LIKELY,
+    )
