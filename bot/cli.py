@@ -10,6 +10,9 @@ from diagnostics.options import Input
 
 _COMMANDS = {
     "diagnose": "diagnostics.cli.diagnose",
+    "fix": "diagnostics.cli.fix",
+    "issue": "bot.one_off.issue",
+    "stale": "bot.one_off.stale",
     "serve": "bot.service.serve",
     "worker": "bot.service.worker",
     "check": "bot.service.check",

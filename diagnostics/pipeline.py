@@ -1,6 +1,6 @@
 """The one way from inputs to a report: evidence, facts, the lab, rules, fixes, ranking."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -20,14 +20,19 @@ from diagnostics.rules import apply_rules
 
 if TYPE_CHECKING:
     from diagnostics.lab.lab import Lab
+    from diagnostics.lab.verify.verifier import Mended
 
 
 def diagnose(
-    inputs: Iterable[Input], options: Options | None = None, lab: "Lab | None" = None
+    inputs: Iterable[Input],
+    options: Options | None = None,
+    lab: "Lab | None" = None,
+    on_mended: "Callable[[Mended], None] | None" = None,
 ) -> Report:
     """One report for all inputs together. Raises OSError for a path that cannot be read.
 
-    Pass one `lab` to several calls to pay for its start once.
+    Pass one `lab` to several calls to pay for its start once. `on_mended` is given each model
+    that a verified fix has written, while the file is still there.
     """
     options = options or Options()
     with ExitStack() as stack:
@@ -46,7 +51,14 @@ def diagnose(
             bundle.notices += stage.notices
         rulings, asks = apply_rules(facts, options.disabled_rules)
         ranked = rank(rulings, facts)
-        # MODEL STAGE: verify, turning each Repair in ranked[i].ruling.verdict.fixes into a Fix
+        if any(model.probe for model in facts.models):
+            from diagnostics.lab.verify.verifier import Verifier
+
+            verifier = stack.enter_context(Verifier(stage.lab, stage.files, stage.clues, facts))
+            ranked = verifier.verify(ranked)
+            bundle.notices += verifier.notices
+            if on_mended:
+                verifier.deliver(on_mended)
 
     cause = named_cause(ranked, facts)
     return Report(

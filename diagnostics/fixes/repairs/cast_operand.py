@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from diagnostics.fixes.repairs.repair import Job, Repair
+from diagnostics.fixes.repairs.repair import Job, Repair, Stage
 from diagnostics.fixes.repairs.script import Edit, data_type, fill, literal, spelled
 from diagnostics.fixes.repairs.typed_edit import INFER, inlined
 from diagnostics.quoting import code
@@ -29,6 +29,8 @@ class CastOperand(Repair):
     index: int
     dtype: str
     to: str
+
+    stage = Stage.TYPES
 
     @property
     def advice(self) -> str:

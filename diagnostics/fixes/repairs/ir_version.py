@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from diagnostics.fixes.repairs.repair import Job, Repair
+from diagnostics.facts.model import Outline
+from diagnostics.fixes.repairs.repair import Job, Repair, Stage
 from diagnostics.fixes.repairs.script import Edit, literal
 
 
@@ -11,9 +12,17 @@ from diagnostics.fixes.repairs.script import Edit, literal
 class SetIrVersion(Repair):
     version: int
 
+    stage = Stage.VERSIONS
+
     @property
     def advice(self) -> str:
         return f"Lower the model's IR version to {self.version}."
+
+    def is_needed(self, outline: Outline) -> bool:
+        return outline.ir_version > self.version
+
+    def claim(self, outline: Outline) -> str:
+        return f"It has IR version {outline.ir_version}."
 
     def actions(self, job: Job) -> Sequence[Edit]:
         return [Edit("onnx", f"model.ir_version = {literal(self.version)}")]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from diagnostics.fixes.repairs.repair import Job, Repair
+from diagnostics.fixes.repairs.repair import Job, Repair, Stage
 from diagnostics.fixes.repairs.script import Edit, fill
 from diagnostics.fixes.repairs.to_float32 import ToFloat32
 from diagnostics.fixes.repairs.typed_edit import INFER, inlined
@@ -40,6 +40,8 @@ _SCRIPT = """
 
 @dataclass(frozen=True)
 class MatchFloatTypes(Repair):
+    stage = Stage.TYPES
+
     @property
     def advice(self) -> str:
         return "Add the `Cast` nodes that the float16 conversion left out."

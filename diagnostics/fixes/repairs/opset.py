@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
-from diagnostics.fixes.repairs.repair import Job, Repair
+from diagnostics.facts.model import Outline
+from diagnostics.fixes.repairs.repair import Job, Repair, Stage
 from diagnostics.fixes.repairs.script import Edit, fill, literal
 
 # The opsets at which a node that stays valid computes something else, mostly by a new default.
@@ -53,12 +53,20 @@ class ConvertOpset(Repair):
 
     version: int
 
+    stage = Stage.VERSIONS
+
     @property
     def advice(self) -> str:
         return f"Convert the model to opset {self.version}."
 
     def variants(self) -> Sequence[Repair]:
         return _ConvertKeepingFunctions(self.version), self, _CheckedRestamp(self.version)
+
+    def is_needed(self, outline: Outline) -> bool:
+        return outline.opset != self.version
+
+    def claim(self, outline: Outline) -> str:
+        return f"It has opset {outline.opset} and IR version {outline.ir_version}."
 
     def actions(self, job: Job) -> Sequence[Edit]:
         inline = job.functions is not False
@@ -78,6 +86,8 @@ class RestampOpset(Repair):
 
     version: int
 
+    stage = Stage.VERSIONS
+
     @property
     def advice(self) -> str:
         return f"Declare opset {self.version}, and leave the nodes as they are."
@@ -91,14 +101,14 @@ class RestampOpset(Repair):
 class _CheckedRestamp(RestampOpset):
     """For an opset that the converter does not know, or has no way down from."""
 
-    needs_baseline: ClassVar[bool] = True
+    needs_baseline = True
 
 
 @dataclass(frozen=True)
 class _ConvertKeepingFunctions(ConvertOpset):
     """The functions' bodies are only restamped, so the results have to be compared."""
 
-    needs_baseline: ClassVar[bool] = True
+    needs_baseline = True
 
     def actions(self, job: Job) -> Sequence[Edit]:
         if job.functions is False:

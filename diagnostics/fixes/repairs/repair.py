@@ -3,11 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 from itertools import groupby
 from pathlib import PurePosixPath
 from typing import ClassVar
 
-from diagnostics.facts.model import ModelFacts
+from diagnostics.facts.environment import Environment
+from diagnostics.facts.model import ModelFacts, Outline
 from diagnostics.fixes.repairs.script import Command, Edit, write_script
 from diagnostics.fixes.steps import pip_install, python, shell
 from diagnostics.report import Fix, Step
@@ -25,25 +27,44 @@ class Job:
     os: str | None = None
     external_data: bool | None = None
     functions: bool | None = None
+    has_runtime: bool = False  # Installing onnxruntime over onnxruntime-gpu would break both.
 
     @classmethod
-    def for_model(cls, model: ModelFacts | str | None, os: str | None = None) -> "Job":
+    def for_model(cls, model: ModelFacts | str | None, reporter: Environment) -> "Job":
         """The steps run in the model's folder and write `NAME.fixed.onnx` beside it."""
-        name, outline = (
-            (model.name, model.outline) if isinstance(model, ModelFacts) else (model, None)
-        )
+        name = model.name if isinstance(model, ModelFacts) else model
         path = PurePosixPath((name or "").replace("\\", "/"))
         if path.name in ("", ".."):
             path = PurePosixPath("model.onnx")
-        job = cls(path.name, f"{path.stem}.fixed.onnx", os)
-        if outline is None:
-            return job
-        return replace(
-            job, external_data=bool(outline.data_files), functions=bool(outline.functions)
+        outline = model.outline if isinstance(model, ModelFacts) else None
+        taken = {file.location for file in outline.data_files} if outline else set()
+        stem = f"{path.stem}.fixed"
+        while taken & {f"{stem}.onnx", f"{stem}.onnx.data"}:  # As after an earlier fix.
+            stem += ".fixed"
+        return cls(
+            path.name,
+            f"{stem}.onnx",
+            reporter.os,
+            external_data=bool(outline.data_files) if outline else None,
+            functions=bool(outline.functions) if outline else None,
+            has_runtime=reporter.binding == "python"
+            or any(package.startswith("onnxruntime") for package in reporter.packages),
         )
 
 
+class Stage(IntEnum):
+    """The order of repairs. Each one's script needs a graph that is free of the faults before."""
+
+    VALUE_NAMES = auto()
+    ORDER = auto()
+    VERSIONS = auto()
+    TYPES = auto()
+    NODES = auto()
+    INTERFACE = auto()
+
+
 class Repair(ABC):
+    stage: ClassVar[Stage] = Stage.NODES
     # Loading and running prove too little for this repair: its results must match a baseline.
     needs_baseline: ClassVar[bool] = False
 
@@ -69,13 +90,25 @@ class Repair(ABC):
         """One repair that does the work of this and a later one, if there is such a repair."""
         return None
 
+    def is_needed(self, outline: Outline) -> bool | None:
+        """Whether the model is in need of this repair; None when only the rules can tell."""
+        return None
+
+    def falls_short(self, outline: Outline) -> bool:
+        """Whether a repaired model lacks something that the next variant may give it."""
+        return False
+
+    def claim(self, outline: Outline) -> str:
+        """A sentence on what the outline of a repaired model shows."""
+        return ""
+
     def packages(self, job: Job) -> list[str]:
         names: set[str] = set()
         for action in self.actions(job):
             names.update(action.packages)
             if isinstance(action, Edit):
                 names.add(action.library.replace("_", "-"))
-        return sorted(names)
+        return sorted(names - {"onnxruntime"} if job.has_runtime else names)
 
     def steps(self, job: Job) -> tuple[Step, ...]:
         """The steps that make `job.target` from `job.source`, which they leave alone."""
@@ -85,9 +118,11 @@ class Repair(ABC):
         advice = f"{self.advice} {self.interface_change}".rstrip()
         return Fix(advice, self.steps(job), job.target)
 
-    def fix(self, model: ModelFacts | str | None = None, os: str | None = None) -> Fix:
+    def fix(
+        self, model: ModelFacts | str | None = None, reporter: Environment | None = None
+    ) -> Fix:
         """The fix, not run, for a model that was examined or is only known by its file name."""
-        return self.fix_for(Job.for_model(model, os))
+        return self.fix_for(Job.for_model(model, reporter or Environment()))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from diagnostics.fixes.repairs.repair import Job, Repair
+from diagnostics.facts.model import Outline
+from diagnostics.fixes.repairs.repair import Job, Repair, Stage
 from diagnostics.fixes.repairs.script import Edit, data_type, fill, literal, spelled
 from diagnostics.quoting import code, listing
 
@@ -28,6 +29,8 @@ class RetypeInputs(Repair):
     to: str = "int32"
     names: tuple[str, ...] = ()
 
+    stage = Stage.INTERFACE
+
     @property
     def advice(self) -> str:
         return (
@@ -38,6 +41,10 @@ class RetypeInputs(Repair):
     def interface_change(self) -> str:
         inputs = listing(self.names) if self.names else f"every {code(spelled(self.dtype))} input"
         return f"You then feed {code(spelled(self.to))} to {inputs}."
+
+    def is_needed(self, outline: Outline) -> bool:
+        inputs = (value for value in outline.inputs if not self.names or value.name in self.names)
+        return any(spelled(value.dtype) == spelled(self.dtype) for value in inputs)
 
     def actions(self, job: Job) -> Sequence[Edit]:
         by_type = "value.dtype == old and not value.is_initializer()"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from diagnostics.fixes.repairs.repair import Job, Repair
+from diagnostics.fixes.repairs.repair import Job, Repair, Stage
 from diagnostics.fixes.repairs.script import Edit
 
 _GRAPH = "model.graph.sort()"  # Also sorts the bodies of If, Loop and Scan.
@@ -12,6 +12,8 @@ _FUNCTIONS = "for function in model.functions.values():\n    function.sort()"
 
 @dataclass(frozen=True)
 class SortNodes(Repair):
+    stage = Stage.ORDER
+
     @property
     def advice(self) -> str:
         return "Sort the nodes, in subgraphs too."

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from diagnostics.fixes.repairs.repair import Job, Repair
+from diagnostics.fixes.repairs.repair import Job, Repair, Stage
 from diagnostics.fixes.repairs.script import Edit, fill
 from diagnostics.fixes.repairs.typed_edit import INFER
 
@@ -26,6 +26,8 @@ class RefreshAnnotations(Repair):
     """With `outputs`, what the model declares of its outputs is inferred afresh as well."""
 
     outputs: bool = False
+
+    stage = Stage.TYPES
 
     @property
     def advice(self) -> str:

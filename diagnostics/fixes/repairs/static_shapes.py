@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from diagnostics.fixes.repairs.repair import Job, Repair
+from diagnostics.facts.model import Outline
+from diagnostics.fixes.repairs.repair import Job, Repair, Stage
 from diagnostics.fixes.repairs.script import Command, Edit, fill, literal, looks_like_text
-from diagnostics.quoting import code
+from diagnostics.quoting import code, listing
 
 _TOOL = ("python", "-m", "onnxruntime.tools.make_dynamic_shape_fixed")
 _MOST_COMMANDS = 4  # The tool takes one dimension a call; past this many, a script reads better.
@@ -44,6 +45,9 @@ class StaticShapes(Repair):
     dims: Mapping[str, int] = field(default_factory=dict)
     inputs: Mapping[str, Sequence[int]] = field(default_factory=dict)
     ask_runtime: bool = False  # Take from onnxruntime the output shapes that onnx cannot infer.
+    whole: bool = True  # With static inputs, an output that stays dynamic counts as a failure.
+
+    stage = Stage.INTERFACE
 
     @property
     def advice(self) -> str:
@@ -58,13 +62,35 @@ class StaticShapes(Repair):
         return "The model then takes no other size."
 
     def variants(self) -> Sequence[Repair]:
-        return self, replace(self, ask_runtime=True)
+        # An output whose size depends on the data stays dynamic, whatever is done.
+        return self, replace(self, ask_runtime=True), replace(self, whole=False)
+
+    def is_needed(self, outline: Outline) -> bool:
+        if any(name in self.dims for name in outline.dimension_names):
+            return True
+        return any(value.name in self.inputs for value in outline.dynamic_inputs)
+
+    def falls_short(self, outline: Outline) -> bool:
+        return self.whole and not outline.dynamic_inputs and bool(_dynamic_outputs(outline))
+
+    def claim(self, outline: Outline) -> str:
+        if outline.dynamic_inputs:
+            names = listing(value.name for value in outline.dynamic_inputs)
+            return f"Other dimensions of {names} are still dynamic."
+        if outputs := _dynamic_outputs(outline):
+            return (
+                f"Every input is now static, but only a run tells the size of {listing(outputs)}."
+            )
+        return "Every input and output is now static."
 
     def actions(self, job: Job) -> Sequence[Edit | Command]:
         actions = self._commands() if self._tool_suits(job) else [self._edit()]
         if self.ask_runtime:
             script = fill(_ASK_RUNTIME, path=literal(job.target))
-            return [*actions, Edit("onnx", script, ("import onnxruntime",))]
+            return [
+                *actions,
+                Edit("onnx", script, ("import onnxruntime",), packages=("onnxruntime",)),
+            ]
         return actions
 
     def _tool_suits(self, job: Job) -> bool:
@@ -83,7 +109,7 @@ class StaticShapes(Repair):
             ("--input_name", name, "--input_shape", ",".join(map(str, shape)))
             for name, shape in self.inputs.items()
         ]
-        return [Command((*_TOOL, *option), ("onnx",)) for option in options]
+        return [Command((*_TOOL, *option), ("onnx", "onnxruntime")) for option in options]
 
     def _edit(self) -> Edit:
         parts = []
@@ -93,3 +119,7 @@ class StaticShapes(Repair):
             shapes = {name: list(shape) for name, shape in self.inputs.items()}
             parts.append(fill(_BY_INPUT, shapes=literal(shapes)))
         return Edit("onnx_ir", "\n".join([*parts, _INFER]), passes=("ShapeInferencePass",))
+
+
+def _dynamic_outputs(outline: Outline) -> list[str]:
+    return [value.name for value in outline.outputs if not value.is_static]

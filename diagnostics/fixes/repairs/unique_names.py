@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from diagnostics.fixes.repairs.repair import Job, Repair
+from diagnostics.fixes.repairs.repair import Job, Repair, Stage
 from diagnostics.fixes.repairs.script import Edit, fill
 
 # onnx-ir refuses to load a graph that writes a name twice, so this one edits the protobuf.
@@ -38,6 +38,8 @@ for function in model.functions:
 
 @dataclass(frozen=True)
 class UniqueNodeNames(Repair):
+    stage = Stage.ORDER
+
     @property
     def advice(self) -> str:
         return "Give each node a name of its own."
@@ -48,6 +50,8 @@ class UniqueNodeNames(Repair):
 
 @dataclass(frozen=True)
 class UniqueValueNames(Repair):
+    stage = Stage.VALUE_NAMES
+
     @property
     def advice(self) -> str:
         return (

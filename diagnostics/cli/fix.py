@@ -1,0 +1,90 @@
+"""`onnx-triage fix`."""
+
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from diagnostics.cli.diagnose import _readable, check_runtime
+from diagnostics.cli.progress import progress
+from diagnostics.options import Options, Provider
+from diagnostics.quoting import printable
+
+if TYPE_CHECKING:
+    from diagnostics.fixing import Fixing
+
+NOTHING_TO_APPLY = 1
+
+
+@click.command("fix")
+@click.argument("model", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument(
+    "paths",
+    metavar="[PATH...]",
+    nargs=-1,
+    type=click.Path(exists=True, allow_dash=True, path_type=Path),
+)
+@click.option(
+    "-o",
+    "--output",
+    metavar="OUT",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Where to write the fixed model.",
+)
+@click.option(
+    "--runtime",
+    metavar="VERSION|reported",
+    callback=check_runtime,
+    help="The onnxruntime release that the model must work on.",
+)
+@click.option(
+    "--provider",
+    type=click.Choice(["cpu", "cuda"], case_sensitive=False),
+    default="cpu",
+    help="Where to run the model.",
+)
+@click.pass_context
+def command(
+    context: click.Context,
+    model: Path,
+    paths: tuple[Path, ...],
+    output: Path,
+    runtime: str | None,
+    provider: Provider,
+) -> None:
+    """Apply the verified fixes to MODEL, and write the result to OUT.
+
+    MODEL is never changed. A PATH is the issue text, log or input tensors that go with it: some
+    fixes, such as static shapes, are only made when an error asks for them.
+
+    Exits with 1, and writes nothing, when there is no verified fix.
+    """
+    from diagnostics.fixing import OutputError, fix_model
+
+    try:
+        with progress() as show, tempfile.TemporaryDirectory(prefix="onnx-triage-") as scratch:
+            options = Options(runtime=runtime, provider=provider, trusted=True, progress=show)
+            others = [_readable(path, Path(scratch)) for path in paths]
+            fixing = fix_model(model, output, others, options)
+    except OutputError as error:
+        raise click.UsageError(printable(str(error))) from error
+    except OSError as error:
+        raise click.UsageError(printable(f"{error.filename}: {error.strerror}.")) from error
+    _print(fixing)
+    context.exit(0 if fixing.fix else NOTHING_TO_APPLY)
+
+
+def _print(fixing: "Fixing") -> None:
+    from rich.console import Console
+
+    from diagnostics.render.terminal import print_report
+
+    print_report(fixing.report, Console())
+    if not fixing.fix:
+        click.secho("\nThere is no verified fix to apply, so nothing was written.", bold=True)
+        return
+    model, *data = (printable(str(file)) for file in fixing.files)
+    weights = f" Keep its weights beside it: {', '.join(data)}." if data else ""
+    click.secho(f"\nWrote {model}.{weights}", bold=True)

@@ -1,0 +1,179 @@
+"""Compare a fixed model's results with what the original was meant to give."""
+
+import contextlib
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import helper
+from onnx.reference import ReferenceEvaluator
+
+from diagnostics.facts.model import Shape
+from diagnostics.lab.inside import graphs
+from diagnostics.lab.inside.agreement import difference
+from diagnostics.lab.inside.attached import attached_inputs
+from diagnostics.lab.inside.engine import Engine, EngineFailure, Values
+from diagnostics.lab.inside.flatten import flatten
+from diagnostics.lab.inside.inputs import InputMaker, NoInputsError
+from diagnostics.lab.inside.outline import real_inputs
+from diagnostics.lab.inside.overflow import _LIMITS, _float32_twin, _widened
+from diagnostics.lab.inside.skeleton import Skeleton, read_model
+from diagnostics.lab.verify.messages import Agreement, Comparison
+
+Feeds = Mapping[str, Any]
+Baseline = Callable[[Feeds], Values]
+
+
+def compare(asked: Comparison) -> Agreement:
+    """The task. An answer of no runs means that this baseline could not run."""
+    fixed, original = read_model(asked.fixed), read_model(asked.original)
+    agreement, sizes = Agreement(), set()
+    with contextlib.ExitStack() as stack:
+        # With the optimizer on, the two graphs would be fused differently, and round differently.
+        engine = Engine(asked.python, asked.provider, asked.seconds)
+        session = stack.enter_context(engine.load(fixed, optimize=False))
+        try:
+            baseline = _baseline(asked, original, stack)
+        except Exception:  # The reference evaluator raises whatever NumPy does.
+            return agreement
+        for feeds, attached in _input_sets(asked, fixed):
+            try:
+                actual = session.run(feeds)
+            except EngineFailure:
+                continue
+            if _is_misdeclared(fixed, actual):
+                agreement = replace(agreement, misdeclared=True)
+            theirs = _in_types_of(original, feeds)
+            expected = _try(baseline, theirs)
+            if in_rows := expected is None and asked.by_rows:
+                expected = _row_by_row(baseline, theirs, actual)
+            if expected is None or not any(map(_is_telling, expected.values())):
+                continue
+            gap = _gap(expected, actual)
+            if gap > asked.tolerance and _gap(expected, _try(baseline, theirs) or expected):
+                return Agreement(random=True, misdeclared=agreement.misdeclared)
+            sizes.add(tuple(np.shape(value) for value in feeds.values()))
+            agreement = replace(
+                agreement,
+                sizes=len(sizes),
+                runs=agreement.runs + 1,
+                difference=min(max(agreement.difference, gap), 1e9),
+                attached=agreement.attached or attached,
+                in_rows=agreement.in_rows or in_rows,
+            )
+    return agreement
+
+
+def _baseline(asked: Comparison, original: Skeleton, stack: contextlib.ExitStack) -> Baseline:
+    engine = Engine(asked.baseline_python, asked.provider, asked.seconds)
+    if asked.baseline == "original":
+        return stack.enter_context(engine.load(original, optimize=False)).run
+    if asked.baseline == "float32":
+        twin = _float32_twin(original)
+        session = stack.enter_context(engine.load(twin.model, optimize=False))
+        limits = {_LIMITS: np.full(len(twin.guarded), np.inf, np.float32)}
+        names = [output.name for output in original.proto.graph.output]
+
+        def run(feeds: Feeds) -> Values:
+            values = session.run({name: _widened(value) for name, value in feeds.items()} | limits)
+            return {name: values[name] for name in names}
+
+        return run
+    stack.enter_context(warnings.catch_warnings(action="ignore"))
+    evaluator = ReferenceEvaluator(onnx.load(asked.original, format="protobuf"))
+    return lambda feeds: dict(
+        zip(evaluator.output_names, evaluator.run(None, dict(feeds)), strict=True)
+    )
+
+
+def _input_sets(asked: Comparison, fixed: Skeleton) -> Iterator[tuple[Feeds, bool]]:
+    """The inputs to compare on, each with whether they are the reporter's."""
+    maker = InputMaker((flatten(fixed) if fixed.proto.functions else fixed).proto)
+    with contextlib.suppress(NoInputsError):
+        if attached := attached_inputs(asked.tensors, maker.inputs):
+            made_up = maker.feeds_of({name: array.shape for name, array in attached.items()})
+            yield _in_types_of(fixed, made_up | attached), True
+        # A model of one size gets two sets of values instead of two sizes.
+        shapes: tuple[dict[str, Shape], ...] = asked.shapes * (2 if len(asked.shapes) == 1 else 1)
+        for seed, shape in enumerate(shapes):
+            yield _varied(maker.feeds_of(shape, seed), seed), False
+
+
+def _varied(feeds: Feeds, seed: int) -> Feeds:
+    """Made-up masks and flags are all true, which would hide a fix that mixed them up."""
+    random = np.random.default_rng(seed)
+    varied = dict(feeds)
+    for name, value in feeds.items():
+        if isinstance(value, np.ndarray) and value.dtype == bool:
+            flipped = random.random(value.shape) < 0.4 if value.size > 1 else seed % 2 == 1
+            varied[name] = np.asarray(value ^ flipped)
+    return varied
+
+
+def _in_types_of(model: Skeleton, feeds: Feeds) -> Feeds:
+    elements = {value.name: value.type.tensor_type.elem_type for value in real_inputs(model.proto)}
+    return {
+        name: value.astype(helper.tensor_dtype_to_np_dtype(elements[name]))
+        if isinstance(value, np.ndarray) and elements[name]
+        else value
+        for name, value in feeds.items()
+    }
+
+
+def _try(baseline: Baseline, feeds: Feeds) -> Values | None:
+    try:
+        return baseline(feeds)
+    except Exception:
+        return None
+
+
+def _row_by_row(baseline: Baseline, feeds: Feeds, like: Values) -> Values | None:
+    """The results for a batch, if its rows can be run alone and stacked to the right shapes."""
+    batches = {name: len(value) for name, value in feeds.items() if np.ndim(value)}
+    rows = next(iter(batches.values()), 0)
+    results = []
+    for row in range(rows):
+        one = {name: feeds[name][row : row + 1] for name, size in batches.items() if size == rows}
+        if (result := _try(baseline, {**feeds, **one})) is None:
+            return None
+        results.append(result)
+    try:
+        stacked = {name: np.concatenate([each[name] for each in results]) for name in like}
+    except ValueError:
+        return None
+    return stacked if all(stacked[name].shape == np.shape(like[name]) for name in like) else None
+
+
+def _is_telling(value: Any) -> bool:
+    """Anything agrees with a result that is empty, or all NaN."""
+    if not isinstance(value, np.ndarray | np.generic):
+        return bool(value)
+    if value.dtype.kind in "OUS":
+        return value.size > 0
+    return bool(np.isfinite(value.astype(np.complex128)).any())
+
+
+def _gap(expected: Any, actual: Any) -> float:
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        is_same = expected.keys() == actual.keys()
+        return _gap([*expected.values()], [actual[key] for key in expected]) if is_same else np.inf
+    if isinstance(expected, list) and isinstance(actual, list):
+        is_same = len(expected) == len(actual)
+        return max(map(_gap, expected, actual), default=0.0) if is_same else np.inf
+    expected, actual = np.asarray(expected), np.asarray(actual)
+    if expected.dtype.kind in "OUScbiu":  # Ids, masks and text are right or wrong.
+        return 0.0 if np.array_equal(expected, actual) else np.inf
+    return difference(expected, actual)
+
+
+def _is_misdeclared(model: Skeleton, actual: Values) -> bool:
+    for output in model.proto.graph.output:
+        declared, value = graphs.shape_of(output.type), actual[output.name]
+        if declared and isinstance(value, np.ndarray):
+            sizes = zip(declared, value.shape, strict=False)
+            if any(isinstance(said, int) and said != size for said, size in sizes):
+                return True
+    return False

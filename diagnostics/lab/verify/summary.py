@@ -1,0 +1,95 @@
+"""Says exactly what was seen of a fixed model."""
+
+from diagnostics.causes import Cause
+from diagnostics.facts.model import Probe
+from diagnostics.lab.verify.interface import changed_values
+from diagnostics.lab.verify.search import Result, State
+from diagnostics.lab.verify.values import Values
+from diagnostics.model_wording import on_release
+from diagnostics.quoting import code, listing
+from diagnostics.report import Verification
+from diagnostics.rules import Ruling
+
+_BASELINES = {
+    "original": "the original",
+    "reference": "the ONNX reference evaluator",
+    "float32": "the original computed in float32",
+}
+
+
+def describe(result: Result, start: State, output: str, *, wants_gpu: bool) -> Verification:
+    state, values = result.state, result.values
+    probe = state.probe
+    sentences = [
+        f"{code(output)} {_outcome(probe)}, {_interface(start, state)}.",
+        *(repair.claim(state.outline) for repair in state.chain.repairs),
+        _results(values, state),
+        *(f"Not mended: {fault.verdict.title}." for fault in state.faults),
+    ]
+    if any(map(_is_about_a_consumer, state.mended)):
+        sentences.append("The program that raised the error was not run.")
+    if wants_gpu and probe.provider == "cpu":
+        sentences.append("Not run on a GPU.")
+    return Verification(
+        release=probe.release,
+        provider=probe.provider,
+        inputs=_inputs(probe, values),
+        baseline="original" if values.baseline == "float32" else values.baseline,
+        summary=" ".join(dict.fromkeys(filter(None, sentences))),
+    )
+
+
+def _outcome(probe: Probe) -> str:
+    where = on_release(probe)
+    if probe.load_failure:
+        return f"is free of this fault, but does not yet load {where}"
+    if probe.stand_in_weights:
+        where += " with zeros for its absent weights"
+    if not probe.ran:
+        return f"loads {where}, but could not be run"
+    return f"loads and runs {where}" + (", though not at every size" if probe.failure else "")
+
+
+def _interface(start: State, state: State) -> str:
+    if changed := changed_values(start.outline, state.outline):
+        return f"now with {listing(changed)}"
+    return "with the same inputs and outputs"
+
+
+def _results(values: Values, state: State) -> str:
+    agreement = values.agreement
+    if agreement.random:
+        return "The model draws random numbers, so no baseline could check its results."
+    if not values.baseline:
+        return "No baseline could run, so its results were not compared."
+    baseline = _BASELINES[values.baseline]
+    if values.baseline == "original" and values.release != state.probe.release:
+        baseline += f" on {values.release}"
+    if agreement.in_rows:
+        baseline += ", run one row at a time,"
+    if agreement.sizes > 1:
+        sizes = f"at {agreement.sizes} sizes"
+    elif state.outline.dynamic_inputs:
+        sizes = "at the one size at which both run"
+    else:
+        sizes = "at its one size"
+    inputs = "the attached inputs" if agreement.attached else "made-up inputs"
+    if agreement.attached and agreement.runs > 1:
+        inputs += " and made-up ones"
+    gap = (
+        f"relative difference {agreement.difference:.0e}"
+        if agreement.difference
+        else "difference 0"
+    )
+    return f"Its results match {baseline} {sizes}, on {inputs} (largest {gap})."
+
+
+def _inputs(probe: Probe, values: Values) -> str:
+    sources = {run.inputs for run in probe.runs if run.ok}
+    if values.agreement.attached or "attached" in sources:
+        return "attached"
+    return "made-up" if sources else "none"
+
+
+def _is_about_a_consumer(fault: Ruling) -> bool:
+    return not fault.verdict.model or fault.rule.cause is Cause.DYNAMIC_DIMS_UNSUPPORTED

@@ -1,0 +1,114 @@
+"""The pipeline's stage that turns repairs into verified fixes, and drops those that fail."""
+
+import shutil
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from diagnostics.evidence.bundle import ModelFile
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.model import ModelFacts, Outline
+from diagnostics.fixes.repairs.repair import Job, Repair
+from diagnostics.lab.lab import Clues, Lab
+from diagnostics.lab.verify.search import Result, Search, UndecidedError, repairs_of, shows
+from diagnostics.lab.verify.summary import describe
+from diagnostics.lab.verify.workshop import Workshop
+from diagnostics.quoting import code
+from diagnostics.ranking import Ranked
+from diagnostics.report import Fix
+from diagnostics.rules import Ruling, apply_rules
+
+_SECONDS = 300  # After this long, a diagnosis starts no further attempt.
+
+
+@dataclass(frozen=True)
+class Mended:
+    """A model that a verified fix has written. It lies in the lab's folder: trust nothing there."""
+
+    original: ModelFile
+    fix: Fix
+    path: Path
+    outline: Outline
+
+
+class Verifier:
+    def __init__(self, lab: Lab, files: Sequence[ModelFile], clues: Clues, facts: Facts) -> None:
+        self._lab, self._files, self._clues, self._facts = lab, files, clues, facts
+        self._deadline = time.monotonic() + _SECONDS
+        self._benches: dict[int, tuple[Workshop, Search]] = {}
+        self._first: dict[int, tuple[Fix, Result]] = {}
+        self.notices: list[str] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for workshop, _ in self._benches.values():  # The lab may go on to other diagnoses.
+            shutil.rmtree(workshop.folder, ignore_errors=True)
+
+    def verify(self, ranked: Sequence[Ranked]) -> list[Ranked]:
+        """A repair that the lab has no way to check is left as it is, and so posted as not run."""
+        return [item if item.is_note else self._verified(item) for item in ranked]
+
+    def deliver(self, receiver: Callable[[Mended], None]) -> None:
+        """Hand over, for each model, what the verified fix of its leading finding writes."""
+        for index, (fix, result) in sorted(self._first.items()):
+            workshop, _ = self._benches[index]
+            workshop.follow(fix.steps)
+            receiver(Mended(workshop.file, fix, workshop.output, result.state.outline))
+
+    def _verified(self, item: Ranked) -> Ranked:
+        ruling = item.ruling
+        index = self._model_of(ruling)
+        if index is None or not repairs_of(ruling):
+            return item
+        tried = [
+            self._try(index, ruling, fix) if isinstance(fix, Repair) else fix
+            for fix in ruling.verdict.fixes
+        ]
+        verdict = replace(ruling.verdict, fixes=[fix for fix in tried if fix])
+        return replace(item, ruling=replace(ruling, verdict=verdict))
+
+    def _model_of(self, ruling: Ruling) -> int | None:
+        """A finding in the text is taken to be about the model, if only one came with it."""
+        models = self._facts.models
+        subject = ruling.verdict.model or (models[0] if len(models) == 1 else None)
+        return next((i for i, model in enumerate(models) if model is subject and model.probe), None)
+
+    def _try(self, index: int, ruling: Ruling, repair: Repair) -> Fix | Repair | None:
+        workshop, search = self._bench(index)
+        is_doubtful = not ruling.verdict.model and not repair.is_needed(search.start.outline)
+        if is_doubtful or not shows(ruling, search.start):
+            return repair
+        try:
+            result = search.mend(ruling, repair)
+        except UndecidedError as error:
+            self._note(f"A fix for {code(workshop.model.name)} could not be checked: {error}.")
+            return repair
+        if result is None:
+            self._note(f"Tried on {code(workshop.model.name)}, without success: {repair.advice}")
+            return None
+        reporter = self._facts.environment
+        wants_gpu = bool(reporter.cuda or reporter.gpu or {*reporter.providers} - {"cpu"})
+        seen = describe(result, search.start, workshop.job.target, wants_gpu=wants_gpu)
+        fix = replace(result.state.chain.fix_for(workshop.job), verification=seen)
+        self._first.setdefault(index, (fix, result))
+        return fix
+
+    def _bench(self, index: int) -> tuple[Workshop, Search]:
+        if index not in self._benches:
+            model = self._facts.models[index]
+            job = Job.for_model(model, self._facts.environment)
+            workshop = Workshop(self._lab, self._files[index], model, job, self._clues)
+            self._benches[index] = workshop, Search(workshop, self._judge, self._deadline)
+        return self._benches[index]
+
+    def _judge(self, model: ModelFacts) -> Sequence[Ruling]:
+        facts = replace(self._facts, models=(model,))
+        return apply_rules(facts, self._lab.options.disabled_rules)[0]
+
+    def _note(self, sentence: str) -> None:
+        if sentence not in self.notices:
+            self.notices.append(sentence)
