@@ -1,8 +1,9 @@
 """Phrases about models and lab runs, shared by the rules and the summary."""
 
 import re
+from collections.abc import Sequence
 
-from diagnostics.facts.model import Node, Probe, Trial
+from diagnostics.facts.model import Node, OperatorUse, Probe, Trial
 from diagnostics.quoting import code
 
 # A C++ source path, and the signature that follows it.
@@ -27,6 +28,14 @@ def inputs_used(*trials: Trial) -> str:
 
 def place(node: Node) -> str:
     return code(node.label) + (f" in {code(node.scope)}" if node.scope else "")
+
+
+def places(uses: Sequence[OperatorUse]) -> str:
+    """As in "`Where_2` and 5 more nodes"."""
+    nodes = [node for use in uses for node in use.nodes]
+    more = sum(use.count for use in uses) - 1
+    rest = f" and {count(more, 'more node')}" if more > 0 else ""
+    return place(nodes[0]) + rest if nodes else "a node"
 
 
 def count(number: int, noun: str) -> str:

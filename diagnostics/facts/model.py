@@ -79,6 +79,8 @@ class Defect:
     found: str = ""  # Its declared shape or type, its real type, the index, or its late producer.
     expected: str = ""  # What follows from the graph, or what is allowed.
     count: int = 1  # How many defects of this kind the model has; only the first few are listed.
+    slot: int = 0  # For a type, which input of the node it is.
+    other_slot: int = 0  # For mixed types, the input that has the expected one.
 
 
 @dataclass(frozen=True)

@@ -52,10 +52,10 @@ def _introduced(domain: str, op: str) -> int | None:
 
 def _paired(
     names: Sequence[str], formal: tuple[_Parameter, ...], typed: TypedGraph
-) -> Iterator[tuple[str, str, _Parameter]]:
+) -> Iterator[tuple[int, str, _Parameter]]:
     for position, name in enumerate(names if formal else ()):
         if name and (dtype := typed.type_of(name)):
-            yield name, dtype, formal[min(position, len(formal) - 1)]
+            yield position, dtype, formal[min(position, len(formal) - 1)]
 
 
 def survey(
@@ -104,14 +104,18 @@ def _bind(
     node: NodeProto, definition: _Definition, typed: TypedGraph, bound: dict[str, str]
 ) -> Iterator[Defect]:
     """Fill `bound` with the node's type parameters, and yield the inputs that do not fit."""
-    for name, dtype, parameter in _paired(node.input, definition.inputs, typed):
+    binding_slots: dict[str, int] = {}
+    for slot, dtype, parameter in _paired(node.input, definition.inputs, typed):
         first = bound.setdefault(parameter.variable, dtype) if parameter.same_type else dtype
+        other = binding_slots.setdefault(parameter.variable, slot)
         if "map(" not in dtype and graphs.whole_type(dtype) not in parameter.allowed:
             allowed = sorted(kind.removeprefix("tensor(") for kind in parameter.allowed)
             listed = ", ".join(kind if "(" in kind else kind.rstrip(")") for kind in allowed)
-            yield Defect("forbidden-type", graphs.describe(node, typed.scope), name, dtype, listed)
+            where = graphs.describe(node, typed.scope)
+            yield Defect("forbidden-type", where, node.input[slot], dtype, listed, slot=slot)
         elif dtype != first:
-            yield Defect("mixed-types", graphs.describe(node, typed.scope), name, dtype, first)
+            where, name = graphs.describe(node, typed.scope), node.input[slot]
+            yield Defect("mixed-types", where, name, dtype, first, slot=slot, other_slot=other)
     for _, dtype, parameter in _paired(node.output, definition.outputs, typed):
         if parameter.same_type:
             bound.setdefault(parameter.variable, dtype)

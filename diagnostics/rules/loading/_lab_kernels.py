@@ -1,0 +1,64 @@
+"""A model's operators and types against the kernel tables."""
+
+from dataclasses import dataclass
+
+from diagnostics.data import limits
+from diagnostics.data.kernels import DEFAULT_DOMAIN, Kernel, is_on_record
+from diagnostics.facts.model import OperatorUse, Outline
+from diagnostics.versions import series
+
+_NEED_NO_KERNEL = {"Constant"}
+
+
+@dataclass(frozen=True)
+class Gap:
+    use: OperatorUse
+    constraint: str = ""  # The type parameter without a kernel; "" if the operator has none at all.
+    dtype: str = ""
+
+
+def kernel_of(use: OperatorUse, provider: str = "cpu") -> Kernel:
+    return Kernel(use.op, use.since, provider, use.domain or DEFAULT_DOMAIN)
+
+
+def gap_of(use: OperatorUse, release: str, provider: str = "cpu") -> Gap | None:
+    """None if the provider has a kernel for it. A release that is not on record is the newest."""
+    at = release if is_on_record(release, provider) else None
+    constraints = kernel_of(use, provider).constraints(at)
+    if constraints is None:
+        return Gap(use)
+    for constraint, dtype in use.types:
+        name = "T" if constraint == "input" else constraint  # As for a contrib operator.
+        allowed = constraints.get(name)
+        runs_as_float = dtype == "float16" and provider == "cpu" and "float" in (allowed or ())
+        if allowed and dtype.partition("(")[0] not in allowed and not runs_as_float:
+            return Gap(use, name, dtype)
+    return None
+
+
+def predicted_gaps(outline: Outline, release: str, provider: str = "cpu") -> list[Gap]:
+    """The standard operators that are sure to find no kernel on that provider."""
+    known = limits.limits_of(release)
+    if not (known and is_on_record(series(release), provider)):
+        return []
+    if not limits.OLDEST_OPSET <= (outline.opset or known.opset) <= known.opset:
+        return []
+    if any(defect.kind.endswith(("-type", "-types")) for defect in outline.defects):
+        return []  # The types are not to be trusted, and no kernel takes what ONNX forbids.
+    uses = (use for use in outline.operators if use.since and use.op not in _NEED_NO_KERNEL)
+    gaps = (gap_of(use, release, provider) for use in uses if not use.expandable)
+    return [gap for gap in gaps if gap]
+
+
+def outdated(outline: Outline) -> list[OperatorUse]:
+    """The operators of a model from before opset 7 that have kernels only in later versions."""
+    return [
+        use
+        for use in outline.operators
+        if not use.domain
+        and (outline.opset or limits.OLDEST_OPSET) < limits.OLDEST_OPSET
+        and use.op not in _NEED_NO_KERNEL
+        and use.since
+        and not kernel_of(use).constraints()
+        and Kernel(use.op).constraints()
+    ]

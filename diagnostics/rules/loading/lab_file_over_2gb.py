@@ -1,0 +1,29 @@
+"""The model is one file of more than 2 GB, which protobuf cannot read."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.model_wording import size_text
+from diagnostics.quoting import code
+from diagnostics.report import Evidence, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+
+@rule(Cause.MODEL_OVER_2GB, supersedes=["model-does-not-parse"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    for model in facts.models:
+        if model.bad_file and model.bad_file.kind == "over-2gb":
+            yield Verdict(
+                title=f"{code(model.name)} is over the 2 GB limit for one ONNX file",
+                explanation=f"It has {size_text(model.size)}. A model of this size must keep its "
+                "weights in a file of their own.",
+                evidence=[Evidence(model.name, "", f"{model.size} bytes")],
+                fixes=[
+                    Fix(
+                        "Export it again with external data: `external_data=True` for "
+                        "`torch.onnx.export`, or `save_as_external_data=True` for `onnx.save`."
+                    )
+                ],
+                model=model,
+            )

@@ -1,0 +1,30 @@
+"""A shape that the model declares contradicts the one that its operators give.
+
+Edits leave such annotations behind. It counts only where onnxruntime, if it ran, objects too.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.fixes.repairs.stale_annotations import RefreshAnnotations
+from diagnostics.model_wording import place
+from diagnostics.quoting import code
+from diagnostics.report import Basis
+from diagnostics.rules._lab import loads
+from diagnostics.rules.loading._lab_load import defects
+from diagnostics.rules.rule import Verdict, rule
+
+
+@rule(Cause.GRAPH_INVALID)
+def check(facts: Facts) -> Iterator[Verdict]:
+    for seen in defects(facts, "stale-shape", forgiven=True):
+        defect = seen.defect
+        if seen.trial or not loads(seen.model):
+            yield seen.verdict(
+                f"The declared shape of {code(defect.value)} is wrong",
+                f"The model says {code(defect.found)}, but {place(defect.node)} gives "
+                f"{code(defect.expected)}.",
+                [RefreshAnnotations()],
+                unconfirmed=Basis.CERTAIN if seen.trial else Basis.LIKELY,
+            )

@@ -1,0 +1,97 @@
+"""The types in the model break the ONNX specification.
+
+A float16 conversion that misses a constant, or retypes a value but not the `Cast` that makes it,
+is the usual source.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.types import CASTABLE_TYPES, FLOAT_TYPES, type_names
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.model import Defect
+from diagnostics.fixes.repairs.cast_around import CastAround
+from diagnostics.fixes.repairs.cast_operand import CastOperand
+from diagnostics.fixes.repairs.match_float_types import MatchFloatTypes
+from diagnostics.fixes.repairs.repair import Repair
+from diagnostics.fixes.repairs.script import spelled
+from diagnostics.fixes.repairs.stale_annotations import RefreshAnnotations
+from diagnostics.model_wording import place
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.loading._lab_load import SeenDefect, defects, refusal
+from diagnostics.rules.loading._no_kernel import stand_in_among
+from diagnostics.rules.rule import Verdict, rule
+
+_EXPORT = Fix("Give the operator the types that it expects in the source model, and export again.")
+_CONVERTER = " A float16 conversion leaves this behind."
+
+
+@rule(Cause.TYPE_CONSTRAINT)
+def check(facts: Facts) -> Iterator[Verdict]:
+    # One wrong type spreads: only what onnxruntime stopped at, or else the first, is reported.
+    found = list(defects(facts, "mixed-types", "forbidden-type", "stale-type"))
+    for model in facts.models:
+        own = [seen for seen in found if seen.model is model]
+        if own:
+            seen = next((seen for seen in own if seen.trial), own[0])
+            yield _DESCRIBE[seen.defect.kind](seen, len(own) > 1)
+        else:
+            title = "The model's types break the ONNX specification"
+            yield from refusal(facts, model, Cause.TYPE_CONSTRAINT, title, _EXPORT)
+
+
+def _types(defect: Defect) -> tuple[str, str, str]:
+    converter = _CONVERTER if "float16" in (defect.found, defect.expected) else ""
+    return code(spelled(defect.found)), code(spelled(defect.expected)), converter
+
+
+def _mixed(seen: SeenDefect, has_others: bool) -> Verdict:
+    defect = seen.defect
+    found, expected, converter = _types(defect)
+    fixes: list[Fix | Repair] = [_EXPORT]
+    if {defect.found, defect.expected} <= {*FLOAT_TYPES}:
+        fixes.insert(0, MatchFloatTypes())
+    elif {defect.found, defect.expected} <= {*CASTABLE_TYPES}:
+        # The narrower type gives way, so that no value is lost.
+        narrow, wide = sorted((defect.found, defect.expected), key=CASTABLE_TYPES.index)
+        slot = defect.slot if narrow == defect.found else defect.other_slot
+        fixes.insert(0, CastOperand(defect.node.op, slot, narrow, wide))
+    return seen.verdict(
+        f"{code(defect.node.op)} gets both {expected} and {found}",
+        f"Its inputs must have one type, but at {place(defect.node)} the value "
+        f"{code(defect.value)} is {found}.{converter}",
+        fixes,
+    )
+
+
+def _forbidden(seen: SeenDefect, has_others: bool) -> Verdict:
+    defect, allowed = seen.defect, seen.defect.expected.split(", ")
+    op, fixes = defect.node.op, list[Fix | Repair]()
+    if defect.found in CASTABLE_TYPES:
+        takes_indices = {*allowed} <= {"int32", "int64", "bool"}
+        to = max(allowed) if takes_indices else stand_in_among(allowed, defect.found)
+        if to and takes_indices:
+            fixes.append(CastOperand(op, defect.slot, defect.found, to))
+        elif to:
+            fixes.append(CastAround((op,), defect.found, to))
+    return seen.verdict(
+        f"{code(op)} cannot take {_types(defect)[0]} for {code(defect.value)}",
+        f"In the model's opset, ONNX allows {type_names(allowed, 'or')} for that input of "
+        f"{place(defect.node)}.",
+        [*fixes, _EXPORT],
+    )
+
+
+def _stale(seen: SeenDefect, has_others: bool) -> Verdict:
+    defect = seen.defect
+    found, expected, converter = _types(defect)
+    is_half_done = has_others and bool(converter)  # Its readers were converted, and expect float16.
+    return seen.verdict(
+        f"The declared type of {code(defect.value)} is wrong",
+        f"The model says {found}, but {place(defect.node)} gives {expected}.{converter}",
+        [MatchFloatTypes() if is_half_done else RefreshAnnotations(), _EXPORT],
+    )
+
+
+_DESCRIBE = {"mixed-types": _mixed, "forbidden-type": _forbidden, "stale-type": _stale}

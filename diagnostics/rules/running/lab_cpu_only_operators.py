@@ -1,0 +1,47 @@
+"""The reporter runs on CUDA, and the model has operators or types without a CUDA kernel.
+
+onnxruntime moves such nodes to the CPU without a word, and copies their tensors both ways. The
+kernel tables predict which they are. Integer nodes are left out: they compute shapes.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.types import FLOAT_TYPES
+from diagnostics.facts.facts import Facts
+from diagnostics.fixes.repairs.script import spelled
+from diagnostics.model_wording import places
+from diagnostics.quoting import code, listing
+from diagnostics.report import Basis, Evidence, Severity
+from diagnostics.rules._lab import judged_release, outlined
+from diagnostics.rules.loading._lab_kernels import Gap, gap_of, predicted_gaps
+from diagnostics.rules.rule import Verdict, rule
+
+_DATA_TYPES = {*FLOAT_TYPES, "int8", "uint8"}
+
+
+@rule(Cause.CPU_FALLBACK)
+def check(facts: Facts) -> Iterator[Verdict]:
+    for model, outline in outlined(facts):
+        if "cuda" not in (model.provider, *facts.environment.providers):
+            continue
+        release = judged_release(model, facts)
+        gaps = [
+            gap
+            for gap in predicted_gaps(outline, release, "cuda")
+            if _DATA_TYPES & {dtype for _, dtype in gap.use.types} and not gap_of(gap.use, release)
+        ]
+        if gaps:
+            yield Verdict(
+                title=f"{listing(map(_name, gaps))} will run on the CPU, not on CUDA",
+                explanation=f"By its kernel tables, onnxruntime {release} has no CUDA kernel for "
+                f"{places([gap.use for gap in gaps])} in {code(model.name)}.",
+                evidence=[Evidence(model.name, "", ", ".join(map(_name, gaps)))],
+                basis=Basis.LIKELY,
+                severity=Severity.NOTE,
+                model=model,
+            )
+
+
+def _name(gap: Gap) -> str:
+    return f"{gap.use.op}({spelled(gap.dtype) if gap.dtype else gap.use.since})"

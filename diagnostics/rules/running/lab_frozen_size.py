@@ -1,0 +1,91 @@
+"""The export froze a size that the model's inputs leave open.
+
+The lab runs the model at several sizes and traces a failure back to the constant that holds the
+size, which often lies upstream of the node in the error. A size that belongs to the architecture,
+such as a vision transformer's image size, is only a note unless the reporter ran into it.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.model import FrozenSize, ModelFacts
+from diagnostics.fixes.repairs.free_reshape import repair_for
+from diagnostics.fixes.repairs.repair import Repair
+from diagnostics.model_wording import place
+from diagnostics.quoting import code
+from diagnostics.report import Basis, Fix, Severity
+from diagnostics.rules._lab import from_text, lab_error, probed, reproduced
+from diagnostics.rules.rule import Verdict, rule
+
+_IN_SOURCE = Fix(
+    "In the source model, take the size from the tensor, as in `x.view(x.size(0), -1)` or "
+    "`table[:, : x.size(1)]`, without `int()`, `len()` or `.item()`. Then export again, with "
+    "example sizes above 1."
+)
+
+
+@rule(Cause.BAKED_SHAPE)
+def check(facts: Facts) -> Iterator[Verdict]:
+    for model, probe in probed(facts):
+        if not (frozen := probe.frozen):
+            continue
+        if not frozen.input:
+            yield _static(model, frozen)
+            continue
+        is_fault = frozen.direct or frozen.trial.inputs == "attached"
+        is_fault = is_fault or bool(from_text(facts, Cause.BAKED_SHAPE))
+        axis = f"axis {frozen.input_axis} of {code(frozen.input)}"
+        dimension = code(frozen.dimension) if frozen.dimension else axis
+        repair = repair_for(frozen) if is_fault else None
+        feed = Fix(f"Feed {dimension} = {frozen.works_at}, at which the model runs.")
+        mends: list[Fix | Repair] = [repair, _IN_SOURCE] if repair else [_IN_SOURCE]
+        yield Verdict(
+            title=f"The export froze {dimension} at {frozen.works_at}"
+            if frozen.direct
+            else f"The model declares {dimension} as dynamic, but needs {frozen.works_at}",
+            explanation=f"{code(frozen.input)} is declared to take any size there, but "
+            f"{_holder(frozen)}. {_failure(model, frozen)}",
+            evidence=[lab_error(model, frozen.trial, frozen.failing)],
+            fixes=[*mends, feed] if frozen.direct else [feed, *(mends if is_fault else ())],
+            basis=Basis.REPRODUCED,
+            severity=Severity.ERROR if is_fault else Severity.NOTE,
+            model=model,
+        )
+
+
+def _content(frozen: FrozenSize) -> str:
+    return code(f"[{', '.join('?' if size is None else str(size) for size in frozen.content)}]")
+
+
+def _holder(frozen: FrozenSize) -> str:
+    if frozen.node.op in ("Reshape", "Resize", "Expand", "Slice", "Split"):
+        return f"the {code(frozen.node.op)} {place(frozen.node)} holds {_content(frozen)}"
+    return f"{place(frozen.node)} reads {code(frozen.constant)}, a constant of shape "
+        f"{_content(frozen)}"
+
+
+def _failure(model: ModelFacts, frozen: FrozenSize) -> str:
+    shape = dict(frozen.trial.shapes).get(frozen.input, ())
+    further = (
+        "there" if frozen.failing == frozen.node else f"further on, at {place(frozen.failing)}"
+    )
+    return (
+        f"{reproduced(model, frozen.trial)}: it runs at {frozen.works_at}, and with shape "
+        f"{code(list(shape))} it fails {further}."
+    )
+
+
+def _static(model: ModelFacts, frozen: FrozenSize) -> Verdict:
+    repair = repair_for(frozen)
+    export = Fix("Export the model again at the size that you need, or with dynamic axes.")
+    return Verdict(
+        title="A `Reshape` holds a size that the model's inputs no longer have",
+        explanation=f"{place(frozen.node)} reshapes to {_content(frozen)}, which cannot fit. "
+        "Editing an input's shape does not change the constants in the graph. "
+        f"{reproduced(model, frozen.trial)}.",
+        evidence=[lab_error(model, frozen.trial, frozen.failing)],
+        fixes=[repair, export] if repair else [export],
+        basis=Basis.REPRODUCED,
+        model=model,
+    )

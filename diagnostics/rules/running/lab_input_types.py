@@ -1,0 +1,42 @@
+"""The model's inputs have another type than the one that it is fed.
+
+Exporters write `int64` ids, and many callers have only `int32`. The model gives the real names of
+the inputs to retype, and attached inputs reproduce the error.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.model import Outline
+from diagnostics.fixes.repairs.repair import Repair
+from diagnostics.fixes.repairs.retype_inputs import RetypeInputs
+from diagnostics.quoting import code, listing
+from diagnostics.report import Fix
+from diagnostics.rules._lab import from_text, outlined
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.running._lab_feeds import refused_inputs
+
+
+@rule(Cause.INPUT_DTYPE_MISMATCH)
+def check(facts: Facts) -> Iterator[Verdict]:
+    reported = from_text(facts, Cause.INPUT_DTYPE_MISMATCH) if facts.models else None
+    for model, outline in outlined(facts):
+        verdict = refused_inputs(facts, model, Cause.INPUT_DTYPE_MISMATCH) or reported
+        if verdict is None:
+            continue
+        fixes = [_with_names(fix, outline) for fix in verdict.fixes]
+        names = [name for fix in fixes if isinstance(fix, RetypeInputs) for name in fix.names]
+        if names or verdict.model:
+            inputs = listing(value for value in outline.inputs if value.name in names or not names)
+            explanation = f"{verdict.explanation} {code(model.name)} takes {inputs}."
+            yield replace(verdict, explanation=explanation, fixes=fixes, model=model)
+
+
+def _with_names(fix: Fix | Repair, outline: Outline) -> Fix | Repair:
+    """An error names at most the first input; its siblings of that type would fail next."""
+    if not isinstance(fix, RetypeInputs):
+        return fix
+    dtype = {"float32": "float", "float64": "double"}.get(fix.dtype, fix.dtype)
+    return replace(fix, names=tuple(value.name for value in outline.inputs if value.dtype == dtype))
