@@ -1,5 +1,6 @@
 """What the rules on missing kernels say alike."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from diagnostics.facts.errors.kernels import MissingKernel
@@ -32,14 +33,18 @@ def upgrade_for(facts: Facts, missing: MissingKernel, dtype: str) -> list[Fix]:
 
 
 def stand_in(missing: MissingKernel, dtype: str) -> str | None:
-    """The type with a kernel that best holds the values of `dtype`."""
+    return stand_in_among(missing.types, dtype)
+
+
+def stand_in_among(types: Collection[str], dtype: str) -> str | None:
+    """The one of `types` that best holds the values of `dtype`."""
     if dtype in FLOAT_TYPES:
         choices = ["float"]
     elif dtype in ("int64", "uint64", "uint32"):
         choices = ["int64", "double", "float"]
     else:
         choices = ["int32", "int64", "float"]
-    return next((choice for choice in choices if choice in missing.types), None)
+    return next((choice for choice in choices if choice in types), None)
 
 
 def cast_in_source(op: str, dtype: str, to: str) -> Fix:

@@ -1,0 +1,63 @@
+"""Exports a model again, with the options of the exporter that the reporter uses."""
+
+from collections.abc import Iterable
+
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.steps import literal
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.versions import release
+
+_EXPORTER = Signature(
+    r"(?P<name>ultralytics|\byolo export)",
+    r"(?P<name>tf2onnx|skl2onnx|onnxmltools|paddle2onnx|optimum)",
+)
+_OPSET_OPTIONS = {
+    "ultralytics": 'model.export(format="onnx", opset={})',
+    "yolo export": "yolo export format=onnx opset={}",
+    "tf2onnx": "python -m tf2onnx.convert --opset {}",
+    "skl2onnx": "target_opset={}",
+    "onnxmltools": "target_opset={}",
+    "paddle2onnx": "paddle2onnx --opset_version {}",
+    "optimum": "optimum-cli export onnx --opset {}",
+}
+_DYNAMO_BY_DEFAULT = (2, 9)
+_OLDEST_DYNAMO_OPSET = 18
+
+
+def _exporter(facts: Facts) -> str:
+    event = facts.find(_EXPORTER)
+    return " ".join(event["name"].lower().split()) if event else ""
+
+
+def _defaults_to_dynamo(facts: Facts) -> bool:
+    return release(facts.environment.torch or "") >= _DYNAMO_BY_DEFAULT
+
+
+def export_at_opset(facts: Facts, opset: int) -> Fix:
+    legacy = ", dynamo=False" if opset < _OLDEST_DYNAMO_OPSET and _defaults_to_dynamo(facts) else ""
+    option = _OPSET_OPTIONS.get(
+        _exporter(facts), f"torch.onnx.export(..., opset_version={{}}{legacy})"
+    )
+    return Fix(f"Export the model again at opset {opset}, as in {code(option.format(opset))}.")
+
+
+def export_dynamic(facts: Facts, name: str, axes: Iterable[int]) -> Fix:
+    """Leaves those axes of the input `name` open."""
+    advice = "To feed other sizes, export the model again with dynamic axes"
+    if _exporter(facts) in ("ultralytics", "yolo export"):
+        return Fix(f'{advice}: `model.export(format="onnx", dynamic=True)`.')
+    if _exporter(facts) in ("skl2onnx", "onnxmltools", "tf2onnx"):
+        return Fix(f"{advice}: give `None` for each of them in the input's declared shape.")
+    names = _axis_names(axes)
+    option = f"input_names=[{literal(name)}], dynamic_axes={{{literal(name)}: {{{names}}}}}"
+    return Fix(
+        f"{advice}: pass {code(option, 300)} to `torch.onnx.export`, or `dynamic_shapes` with "
+        "`dynamo=True`."
+    )
+
+
+def _axis_names(axes: Iterable[int]) -> str:
+    names = {axis: f"size_{axis}" if axis else "batch" for axis in sorted(axes)}
+    return ", ".join(f"{axis}: {literal(name)}" for axis, name in names.items())

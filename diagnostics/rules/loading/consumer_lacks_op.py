@@ -1,0 +1,100 @@
+"""OpenCV, OpenVINO, TVM, ncnn, Unity or another consumer does not implement an operator."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.data.operators import operator
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.steps import pip_install, shell
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_OP = r"(?P<op>(?-i:[A-Z])\w+)"
+_CONSUMERS = {
+    "OpenCV": Signature(rf"Can't create layer \W[^\n]*? of type \W+(?:[\w.]+\.)?{_OP}"),
+    "OpenVINO": Signature(
+        rf"No conversion rule found for operations: (?:[\w.]+\.)?{_OP}",
+        rf"(?:OpenVINO|nGraph) does not support the following ONNX operations: (?:[\w.]+\.)?{_OP}",
+    ),
+    "TVM": Signature(rf"following operators are not supported for frontend ONNX: {_OP}"),
+    "ncnn": Signature(rf"^\W*{_OP} not supported yet ?!", rf"layer {_OP} not exists or registered"),
+    "MNN": Signature(rf"These Op Not Support: ONNX::{_OP}"),
+    "tract": Signature(rf"Unimplemented(?:Op)?\({_OP}\)"),
+    "wonnx": Signature(rf"op {_OP} is not implemented yet", rf"UnimplementedOp\(\W{_OP}"),
+    "Unity": Signature(
+        rf"Unknown type {_OP} encountered while parsing layer",
+        rf"OnnxLayerImportException: {_OP} not supported",
+        rf"Unsupported ONNX Operator: {_OP}",
+    ),
+    "RKNN": Signature(rf"Unsupport(?:ed)? CPU op: {_OP}", rf"Try match {_OP}_\S+ failed"),
+    "Core ML": Signature(rf"Unsupported ONNX ops? of type: {_OP}"),
+    "Qualcomm's converter": Signature(r"No translation registered for op type onnx_(?P<op>\w+)"),
+    "onnx-tf": Signature(rf"BackendIsNotSupposedToImplementIt: {_OP} is not implemented"),
+    "onnx2tf": Signature(rf"{_OP} OP is not yet implemented"),
+    "onnx2torch": Signature(
+        rf"Converter is not implemented \(OperationDescription\([^)]*operation_type='{_OP}"
+    ),
+    "onnx2pytorch": Signature(rf"Conversion not implemented for op_type={_OP}"),
+    "The WebGL backend": Signature(
+        rf"cannot resolve operator '{_OP}' with opsets",
+        rf"TypeError: unrecognized operator '{_OP}'",
+    ),
+}
+_REMEDIES = {
+    "ncnn": "Convert with `pnnx` instead of `onnx2ncnn`.",
+    "Unity": "Move from Barracuda to Sentis (Inference Engine), or upgrade it.",
+    "Core ML": "Convert the source model with `coremltools`, or run the ONNX model with "
+    "onnxruntime's Core ML provider.",
+    "onnx-tf": "Convert with `onnx2tf`: onnx-tf is no longer maintained.",
+    "The WebGL backend": 'Use `executionProviders: ["wasm"]`, which has every operator, or '
+    '`"webgpu"`.',
+}
+_SHAPE_OPS = {
+    "Shape",
+    "Gather",
+    "Unsqueeze",
+    "Squeeze",
+    "Cast",
+    "ConstantOfShape",
+    "Range",
+    "Expand",
+    "Where",
+    "Equal",
+    "If",
+}
+
+
+@rule(Cause.OP_UNREGISTERED, supersedes=["model-does-not-parse"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    found = ((name, facts.find(signature)) for name, signature in _CONSUMERS.items())
+    consumer, error = next(((name, event) for name, event in found if event), ("", None))
+    if not (error and facts.about_onnx):
+        return
+    op = code(error["op"])
+    fixes = [
+        Fix(_REMEDIES.get(consumer, f"Upgrade {consumer}: newer releases import more operators.")),
+        Fix(
+            f"Replace {op} in the source model by supported operators, or move that step out of "
+            "the model, and export again."
+        ),
+    ]
+    simplify = shell(["onnxslim", facts.model_name, "simplified.onnx"], facts.environment.os)
+    folding = Fix(
+        f"Export with fixed input shapes and simplify the model. That folds {op} away where it "
+        "only computes shapes or constants.",
+        (pip_install("onnxslim"), simplify),
+    )
+    fixes.insert(1 if error["op"] in _SHAPE_OPS else 2, folding)
+    kind = (
+        "is standard ONNX, but each consumer implements only part of the standard"
+        if operator(error["op"])
+        else "is not among the operators that it implements"
+    )
+    yield Verdict(
+        title=f"{consumer} does not support {op}",
+        explanation=f"{op} {kind}.",
+        evidence=[error],
+        fixes=fixes,
+    )

@@ -1,0 +1,48 @@
+"""TensorRT, OpenCV or another consumer cannot take an element type that the model uses."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.types import FLOAT_TYPES, INTEGER_TYPES, onnx_type
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.repairs.repair import Repair
+from diagnostics.fixes.repairs.retype_inputs import RetypeInputs
+from diagnostics.fixes.repairs.script import spelled
+from diagnostics.fixes.repairs.to_float32 import ToFloat32
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_UNSUPPORTED_TYPE = Signature(
+    r"Unsupported ONNX data type: (?P<dtype>(?-i:[A-Z]+)\d*)",
+    r"Found unsupported (?:datatype|input type) (?:of )?\(?(?P<dtype>(?-i:[A-Z]+)\d*)",
+    r"Unsupported data type: (?P<dtype>(?-i:[A-Z]+)\d*) in function 'getMatFromTensor'",
+    r"TensorRT only supports (?P<dtype>UINT8) (?:types )?for (?:network )?(?:inputs?|I/O)",
+    r"(?P<dtype>int64) is not supported\W+[^\n]*webgl",
+    r"webgl[^\n]*(?P<dtype>int64) is not supported",
+)
+
+
+@rule(Cause.KERNEL_MISSING)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_UNSUPPORTED_TYPE)) or not facts.about_onnx:
+        return
+    dtype = onnx_type(error["dtype"])
+    to = "int32" if dtype in ("int64", "uint64", "uint32") else "float"
+    fixes: list[Fix | Repair] = [
+        Fix(
+            f"Export the model with {code(spelled(to))} in place of {code(spelled(dtype))}, for "
+            "its inputs too, and cast your data before you feed it."
+        )
+    ]
+    if dtype in FLOAT_TYPES and dtype != "float":
+        fixes.append(ToFloat32(dtype))
+    elif dtype in INTEGER_TYPES and dtype != to:
+        fixes.append(RetypeInputs(dtype, to))
+    yield Verdict(
+        title=f"The consumer does not support {code(spelled(dtype))} values here",
+        explanation="The type is valid ONNX, but this version of the consumer cannot import it.",
+        evidence=[error],
+        fixes=[*fixes, Fix("Upgrade the consumer: newer releases take more types.")],
+    )

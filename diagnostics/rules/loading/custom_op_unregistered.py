@@ -1,0 +1,63 @@
+"""The model uses an operator from outside the standard, and its library is not registered."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.operators import unknown_op
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.bindings import in_binding
+from diagnostics.fixes.steps import literal
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_UNNAMED = Signature(r"not a registered function/op")
+_OPENMMLAB = ("mmdeploy", "mmcv")
+_TF2ONNX = Signature(r"tf2onnx", r"keras2onnx")
+
+
+@rule(Cause.OP_UNREGISTERED, supersedes=["invalid-model"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := unknown_op(facts) or facts.find(_UNNAMED)):
+        return
+    op = code(error["op"]) if error.get("op") else "the operator"
+    domain = error.get("domain")
+    library = "libmmdeploy_onnxruntime_ops.so" if domain == "mmdeploy" else "libcustom_ops.so"
+    steps = in_binding(
+        facts,
+        python=f"""
+            options = onnxruntime.SessionOptions()
+            options.register_custom_ops_library("{library}")  # The path to your build of it.
+            session = onnxruntime.InferenceSession({literal(facts.model_name)}, options)
+        """,
+        csharp=f'options.RegisterCustomOpLibrary("{library}");',
+        java=f'options.registerCustomOpLibrary("{library}");',
+        cpp=f'options.RegisterCustomOpsLibrary(ORT_TSTR("{library}"));',
+    )
+    owner = (
+        f"{domain}'s custom op library"
+        if domain in _OPENMMLAB
+        else f"the custom op library that implements {op}"
+    )
+    register = Fix(f"Register {owner} before you create the session.", steps)
+    hint = (
+        " tf2onnx copies an operator that it cannot convert, and logs it as unsupported."
+        if facts.find(_TF2ONNX)
+        else ""
+    )
+    export = Fix(
+        f"Replace {op} in the source model by standard ONNX operators, and export again with a "
+        f"current exporter and opset.{hint}"
+    )
+    origin = (
+        f"It belongs to the custom domain {code(domain)}"
+        if domain
+        else "It is not in the ONNX standard"
+    )
+    yield Verdict(
+        title=f"The loader does not know {op}",
+        explanation=f"{origin}, so it runs only where a library for it is registered.",
+        evidence=[error],
+        fixes=[register, export] if domain else [export, register],
+    )

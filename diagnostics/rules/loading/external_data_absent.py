@@ -1,0 +1,52 @@
+"""The model keeps its weights in a second file, which is not beside it."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.loading._files import file_name, merge_weights
+from diagnostics.rules.rule import Verdict, rule
+
+_DATA_FILE = r"(?:onnx[._]data(?:_\d+)?|\.data|weights\.pb)"
+_ABSENT = Signature(
+    r"External data path does not exist: \W*?(?P<path>[^\"\n]+)",
+    r"should be stored in (?P<path>[^\n]+?), but it (?:doesn't exist|is not (?:a )?regular file|is "
+    r"not accessible)",
+    r"file_size: [^\n\[\"]*[\[\"]+(?P<path>[^\"\]\n]+)",
+    r"cannot get file size: No such file or directory \[(?P<path>[^\]\n]+)",
+    r"(?:open file|GetFileLength for) \"?(?P<path>[^\n\"]+?)\"? fail(?:ed)?(?:, errcode = "
+    r"[23]\b|: ?(?:No such file|Invalid fd|open file))",
+    rf"No such file or directory:? \W*?(?P<path>[^'\"\n\[]*{_DATA_FILE})['\"\]]",
+    r"(?:Fail(?:ed)? to open|Could not locate) (?:external data|file): "
+    rf"\W?(?P<path>[^\s\"']*{_DATA_FILE})\b",
+    r"Failed to open file: (?P<path>\S+)(?s:.*?)Failed to import initiali[sz]er",
+    r"invalid external data: ExternalDataInfo\(data_full_path: (?P<path>[^,\n]+)",
+    r"Deserialize tensor \S+ failed\.[^\n]*(?:No such file|cannot find the (?:file|path))",
+)
+_IN_LOADER = Signature(
+    r"external_data_helper(?s:.*?)No such file or directory: '(?P<path>[^'\n]+)'"
+)
+
+
+@rule(Cause.EXTERNAL_DATA_MISSING, supersedes=[Cause.MODEL_FILE_NOT_FOUND, "invalid-model"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    error = facts.find(_ABSENT) or facts.find(_IN_LOADER)
+    if not (error and facts.about_onnx) or error.get("path").endswith(".onnx"):
+        return
+    name = code(file_name(error["path"])) if error.get("path") else "its external data file"
+    yield Verdict(
+        title=f"The model's weights are in {name}, which is missing",
+        explanation="The `.onnx` file holds only the graph. It refers to its weights by file name, "
+        "relative to its own folder.",
+        evidence=[error],
+        fixes=[
+            Fix(
+                f"Download or copy {name} too, and put it in the same folder as the `.onnx` file. "
+                "Do not rename it: the name is recorded in the model."
+            ),
+            merge_weights(facts),
+        ],
+    )

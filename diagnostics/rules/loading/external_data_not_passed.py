@@ -1,0 +1,60 @@
+"""In a browser there is no folder to read a model's external data from: it has to be passed in."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.steps import literal, snippet
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.loading._files import merge_weights
+from diagnostics.rules.rule import Verdict, rule
+
+_NOT_MOUNTED = Signature(
+    r"Failed to load external data file \W*?(?P<path>[\w./-]+)\W*, error: "
+    r"(?:Module\.MountedFiles|File not found in preloaded)",
+    r"Module\.MountedFiles is not available",
+    r"File not found in preloaded files",
+)
+_TRANSFORMERS_JS = Signature(
+    r"transformers(?:\.js|@)", r"(?:@huggingface|@xenova)/transformers", r"\bXenova/"
+)
+
+
+@rule(Cause.EXTERNAL_DATA_MISSING, supersedes=["external-data-absent", Cause.MODEL_FILE_NOT_FOUND])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_NOT_MOUNTED)):
+        return
+    path = error.get("path", "model.onnx_data")
+    create = snippet(
+        "javascript",
+        f"""
+        const session = await ort.InferenceSession.create(modelUrl, {{
+          externalData: [{{ path: {literal(path)}, data: dataUrl }}],
+        }});
+    """,
+    )
+    fixes = [
+        Fix(
+            "Pass the file in the `externalData` option. Its `path` must be exactly the name that "
+            "the model records.",
+            (create,),
+        )
+    ]
+    if facts.find(_TRANSFORMERS_JS):
+        fixes.insert(
+            0,
+            Fix(
+                "Upgrade Transformers.js, and load the model with `use_external_data_format: true`."
+            ),
+        )
+    yield Verdict(
+        title=f"The session was not given the model's external data, {code(path)}"
+        if error.get("path")
+        else "The session was not given the model's external data",
+        explanation="onnxruntime-web does not fetch the weights file by itself, even when it lies "
+        "beside the model.",
+        evidence=[error],
+        fixes=[*fixes, merge_weights(facts)],
+    )

@@ -1,0 +1,40 @@
+"""The external data is a link, or lies outside the model's folder, which loaders refuse."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_OUTSIDE = Signature(
+    r"External data path[^\n]* escapes (?:the )?model directory",
+    r"external data resolves outside model directory",
+    r"Absolute paths? not allowed for external data",
+    r"should be stored in [^\n]+?, but it (?:is a symbolic link|has multiple hard links)",
+    r"Data of TensorProto[^\n]*(?:points outside the directory|should be a relative path)",
+    r"Location of external TensorProto[^\n]*should be a relative path",
+)
+
+
+@rule(Cause.EXTERNAL_DATA_MISSING, supersedes=["external-data-absent", "invalid-model"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_OUTSIDE)):
+        return
+    yield Verdict(
+        title="The model's external data lies outside its folder",
+        explanation="For safety, loaders read external data only from real files in the model's "
+        "own folder. The Hugging Face cache holds symbolic links, which lead out of it.",
+        evidence=[error],
+        fixes=[
+            Fix(
+                "Copy the model and its external data into the same folder as real files, not "
+                "symlinks. From Hugging Face, download with `local_dir`."
+            ),
+            Fix(
+                "If the model records an absolute path or `..`, save it again with a plain file "
+                "name as `location`."
+            ),
+        ],
+    )

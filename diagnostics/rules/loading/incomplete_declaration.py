@@ -1,0 +1,45 @@
+"""A graph that was built or edited by hand lacks a field that the standard requires."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_INCOMPLETE = Signature(
+    r"Field '(?P<field>\w+)' of '?(?P<owner>\w+)'? is required (?:but missing|to be non-empty)",
+    r"(?P<weight>\S+) in initializer but not in graph input",
+    r"Model input \((?P<input>[^\n]*?)\) does not have type information",
+)
+
+
+@rule(Cause.GRAPH_INVALID, supersedes=["invalid-model"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_INCOMPLETE)) or not facts.about_onnx:
+        return
+    if error.get("weight"):
+        title = f"The weight {code(error['weight'])} is not listed as an input"
+        explanation = "Below IR version 4, each initializer must also be a graph input."
+        advice = (
+            "Set `model.ir_version = 4` or higher before you save, or add the initializer to "
+            "`graph.input`."
+        )
+    elif error.get("owner") == "graph":
+        title = f"The graph has no {code(error['field'])}"
+        explanation = "The standard requires it, though onnxruntime may load the model without."
+        advice = f"Set {code('model.graph.' + error['field'])} before you save the model."
+    else:
+        title = f"A declaration in the graph lacks its {code(error.get('field', 'type'))}"
+        explanation = (
+            "Each graph input and output needs a name, an element type and a shape, whose sizes "
+            "may be unknown."
+        )
+        advice = (
+            "Declare it with `onnx.helper.make_tensor_value_info(name, type, shape)`, where "
+            "`shape` is a list such as `[None, None]`, not `None`. In GraphSurgeon, set `dtype` "
+            "and `shape`."
+        )
+    yield Verdict(title=title, explanation=explanation, evidence=[error], fixes=[Fix(advice)])

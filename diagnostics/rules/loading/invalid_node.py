@@ -1,0 +1,97 @@
+"""A node's attributes or inputs are those of another opset than the one that the model declares."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.data.operators import operator
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.reexport import export_at_opset
+from diagnostics.fixes.runtime_upgrade import upgrade_runtime
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_MISFIT = Signature(
+    r"Unrecognized attribute: (?P<attribute>\w+) for operator (?P<op>\w+)",
+    r"Required attribute '(?P<missing>\w+)' is missing",
+    r"schema\([\w.]*::(?P<op>\w+):\d+\) has (?:in|out)put size \d+ not in",
+    r"Node ?\([^\n]*?\) has (?:in|out)put size \d+ not in",
+    r"Mismatched attribute type in",
+)
+# The opset in which the `axes` or `split` attribute became an input.
+_BECAME_INPUT = {
+    "Squeeze": 13,
+    "Unsqueeze": 13,
+    "ReduceSum": 13,
+    "Split": 13,
+    "Slice": 10,
+    "Pad": 11,
+    "Clip": 11,
+}
+_REDUCTIONS_CHANGED = 18
+_ADDED = {
+    "allowzero": 14,
+    "training_mode": 14,
+    "num_outputs": 18,
+    "antialias": 18,
+    "keep_aspect_ratio_policy": 18,
+    "noop_with_empty_axes": 18,
+    "saturate": 19,
+    "block_size": 21,
+    "output_dtype": 21,
+}
+
+
+@rule(Cause.GRAPH_INVALID, supersedes=["invalid-model"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_MISFIT)) or not facts.about_onnx:
+        return
+    op = error.get("op")
+    node = f"A {code(op)} node" if op else "A node"
+    convert = Fix(
+        "Export again at the opset that you need, or change it with "
+        "`onnx.version_converter.convert_version`. Setting `opset_import` by hand leaves the nodes "
+        "as they were."
+    )
+    if attribute := error.get("attribute"):
+        title = f"{code(op)} has no attribute {code(attribute)} at the model's opset"
+        explanation, fixes = _for_attribute(facts, op, attribute)
+    elif missing := error.get("missing"):
+        title = f"A node lacks its required attribute {code(missing)}"
+        explanation = "The node was built without it, or for an opset in which it is an input."
+        fixes = [Fix(f"Add the attribute {code(missing)} where the node is built.")]
+    else:
+        title = f"{node} does not fit its operator at the model's opset"
+        explanation = "Its inputs or attributes are those of another version of the operator."
+        fixes = []
+    yield Verdict(title=title, explanation=explanation, evidence=[error], fixes=[*fixes, convert])
+
+
+def _for_attribute(facts: Facts, op: str, attribute: str) -> tuple[str, list[Fix]]:
+    if not operator(op):
+        return "A newer onnxruntime wrote the node than the one that loads it.", [
+            upgrade_runtime(facts)
+        ]
+    if added := _ADDED.get(attribute):
+        return f"The attribute came with opset {added}, and the model declares an older one.", [
+            export_at_opset(facts, added)
+        ]
+    changed = _BECAME_INPUT.get(op, _REDUCTIONS_CHANGED if op.startswith("Reduce") else 0)
+    if changed:
+        as_input = Fix(
+            f"Where you build the node, pass {code(attribute)} as an input instead of an attribute."
+        )
+        return f"From opset {changed} on it is an input, but the node still has the older form.", [
+            export_at_opset(facts, changed - 1),
+            as_input,
+        ]
+    return (
+        "The node was written for another opset, or by a converter that copied its own attribute.",
+        [
+            Fix(
+                f"Remove the attribute {code(attribute)} from the node, or upgrade the converter "
+                "that wrote it."
+            )
+        ],
+    )

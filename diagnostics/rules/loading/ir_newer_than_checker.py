@@ -1,0 +1,42 @@
+"""The model was saved by a newer onnx than the one that checks or converts it."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.data import limits
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.repairs.ir_version import SetIrVersion
+from diagnostics.fixes.steps import pip_install
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_TOO_NEW = Signature(
+    r"model ir_version (?P<ir>\d{1,3}) is higher than the checker's \((?P<limit>\d{1,3})\)",
+    r"ir_version (?:\d+ )?is higher than the checker",
+)
+
+
+@rule(Cause.IR_VERSION_TOO_NEW, supersedes=["invalid-model"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_TOO_NEW)):
+        return
+    ir, limit = int(error.get("ir", "0")), int(error.get("limit", "0"))
+    if not limit and (reported := limits.limits_of(facts.environment.onnx, "onnx")):
+        limit = reported.ir
+    first = limits.first_release(ir=ir, package="onnx") if ir else None
+    install = pip_install(f"onnx>={first.release}" if first else "onnx", upgrade=True)
+    yield Verdict(
+        title="The model's IR version is too new for the onnx that checks it",
+        explanation="A newer onnx saved the model. Tools such as onnxsim and onnxoptimizer have "
+        "their own copy of the checker.",
+        evidence=[error],
+        fixes=[
+            Fix("Upgrade onnx, and the tool that raises the error.", (install,)),
+            SetIrVersion(limit)
+            if limit
+            else Fix(
+                "Lower `model.ir_version` to the value of `onnx.IR_VERSION`, and save the model."
+            ),
+        ],
+    )

@@ -1,0 +1,58 @@
+"""The model was saved by a newer onnx than the one that this onnxruntime was built with."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.data import limits
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.repairs.repair import Repair
+from diagnostics.fixes.runtime_upgrade import upgrade_runtime
+from diagnostics.report import Fix
+from diagnostics.rules.loading._ir import lower_ir
+from diagnostics.rules.rule import Verdict, rule
+
+_TOO_NEW = Signature(
+    r"IR version:? (?P<ir>\d{1,3})\W+max\w* supported IR version:? (?P<limit>\d{1,3})",
+    r"Unsupported model IR version:? (?P<ir>\d{1,3})",
+    r"Unsupported model IR version",
+    r"Unknown model file format version",
+)
+
+
+@rule(Cause.IR_VERSION_TOO_NEW, supersedes=["model-does-not-parse", "invalid-model"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_TOO_NEW)):
+        return
+    ir, limit = int(error.get("ir", "0")), int(error.get("limit", "0"))
+    reported = limits.limits_of(facts.environment.onnxruntime)
+    if not limit and reported and reported.ir < (ir or reported.ir + 1):
+        limit = reported.ir
+    first = limits.first_release(ir=ir) if ir else None
+    sentences = [
+        f"This onnxruntime reads IR versions up to {limit}."
+        if limit
+        else "The onnx that saved the model is newer than this onnxruntime."
+    ]
+    if ir:
+        sentences.append(
+            f"Release {first.release} is the first that reads {ir}."
+            if first
+            else f"No release up to {limits.newest().release} reads {ir}."
+        )
+    if reported and reported.ir >= ir > 0:
+        sentences.append(
+            f"You report {reported.release}, which should read it, so an older copy may be the one "
+            "that is loaded."
+        )
+    fixes: list[Fix | Repair] = []
+    if first or not ir:
+        fixes.append(upgrade_runtime(facts, first.release if first else None))
+    if (target := limit or min(ir - 1, limits.newest().ir)) > 0:
+        fixes += lower_ir(target)
+    yield Verdict(
+        title=f"The model's IR version{f' {ir}' if ir else ''} is too new for this onnxruntime",
+        explanation=" ".join(sentences),
+        evidence=[error],
+        fixes=fixes,
+    )

@@ -1,0 +1,79 @@
+"""A node's operands have different types, and ONNX never converts one implicitly."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.types import CASTABLE_TYPES, onnx_type, type_names
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.repairs.match_float_types import MatchFloatTypes
+from diagnostics.fixes.repairs.repair import Repair
+from diagnostics.fixes.repairs.script import spelled
+from diagnostics.fixes.repairs.to_float32 import ToFloat32
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.loading._float16 import convert_again
+from diagnostics.rules.rule import Verdict, rule
+
+_MIXED = Signature(
+    r"(?:Optype \((?P<op>\w+)\) )?bound to different types \(tensor\((?P<first>\w+)\) and "
+    r"tensor\((?P<second>\w+)\)\)?(?: in node \((?P<node>[^\n)]*)\))?",
+    r"\(op_type:(?P<op>\w+)[^\n]*?\): \w+ has inconsistent type tensor\((?P<second>\w+)\)",
+    r"Type parameter \(\w+\) (?:of Optype \((?P<op>\w+)\) )?bound to different types",
+    r"operation (?:SUM|PROD|SUB|DIV|MIN|MAX|POW|EQUAL|LESS|GREATER) has incompatible input types "
+    r"(?P<first>\w+) and (?P<second>\w+)",
+    r"ElementWiseOperation \w+ must have same input types\. But they are of types (?P<first>\w+) "
+    r"and (?P<second>\w+)",
+)
+_CONVERTED = Signature(
+    r"float_to_float16", r"--float16", r"optimizer", r"convert\w* [^\n.]{0,40}(?:fp|float) ?16"
+)
+
+
+@rule(Cause.TYPE_CONSTRAINT, supersedes=["invalid-model", "shapes-do-not-fit"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_MIXED)) or not facts.about_onnx:
+        return
+    types = [onnx_type(error[group]) for group in ("first", "second") if error.get(group)]
+    op = code(error["op"]) if error.get("op") else ""
+    node = code(error["node"]) if error.get("node") else "the node"
+    mix = type_names(types) if len(types) == 2 else "two types"
+    widest = max(types, key=_width) if len(types) == 2 else "float"
+    target = spelled("float" if widest == "double" else widest)
+    in_source = Fix(
+        f"In the source model, cast both operands of {node} to the same dtype, as with "
+        f"{code(f'x.to(torch.{target})')}, and export again. Constants and Python numbers count "
+        "too."
+    )
+    fixes: list[Fix | Repair] = [
+        in_source,
+        Fix(
+            f"In the graph, insert a `Cast` before {node}, on the operand that has the wrong type."
+        ),
+    ]
+    explanation = (
+        "PyTorch and NumPy promote mixed operands by themselves. ONNX does not, and the graph has "
+        "no `Cast` here."
+    )
+    if "float16" in types and {*types} <= {"float16", "float"}:
+        explanation = (
+            "The move to float16 left one operand in float32, with no `Cast` between the two."
+        )
+        again = convert_again(facts, error.get("op"))
+        fixes = (
+            [again, in_source, MatchFloatTypes()]
+            if facts.find(_CONVERTED)
+            else [in_source, again, MatchFloatTypes()]
+        )
+    elif {*types} == {"double", "float"}:
+        fixes.append(ToFloat32("double"))
+    yield Verdict(
+        title=f"{f'The operands of {op}' if op else 'The operands of a node'} mix {mix}",
+        explanation=explanation,
+        evidence=[error],
+        fixes=fixes,
+    )
+
+
+def _width(dtype: str) -> int:
+    return CASTABLE_TYPES.index(dtype) if dtype in CASTABLE_TYPES else -1

@@ -1,0 +1,70 @@
+"""The bytes that were loaded are not a whole ONNX model: most often a download that went wrong."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.parsing import unparsed
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.steps import shell
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.loading._files import file_name, loaded_path
+from diagnostics.rules.rule import Verdict, rule
+
+_BROWSER = Signature(
+    r"onnxruntime-web",
+    r"Can't create a session",
+    r"\bort(?:\.all|-web)?\.min\.js",
+    r"transformers\.js",
+)
+
+
+@rule(Cause.FILE_CORRUPT)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := unparsed(facts)):
+        return
+    path = loaded_path(error)
+    name = code(file_name(path)) if path else "the model file"
+    fixes = [
+        Fix(
+            f"Delete {name}, from any cache too, and download it again. Compare its size or "
+            "checksum with the source's. If you exported it yourself, export it again."
+        ),
+        Fix(
+            "If it came with a Git clone and holds only about 130 bytes, it is a Git LFS pointer. "
+            "Fetch the real files.",
+            (shell(["git", "lfs", "install"]), shell(["git", "lfs", "pull"])),
+        ),
+    ]
+    if facts.find(_BROWSER):
+        fixes.insert(
+            0,
+            Fix(
+                "Open the model's URL in the browser. For a wrong path, many servers answer with "
+                "`index.html`: put the model in `public/` as a static file, correct the path, and "
+                "clear the browser cache. In Transformers.js, set `env.allowLocalModels = false`."
+            ),
+        )
+    elif facts.environment.os == "android" or facts.environment.binding == "java":
+        fixes.append(
+            Fix(
+                "If you read the model as bytes, read the stream to its end, and keep the build "
+                "from filtering or re-encoding the resource."
+            )
+        )
+    else:
+        fixes.append(
+            Fix(
+                "Check that it is an ONNX model at all. Renaming a checkpoint or an archive to "
+                "`.onnx` does not convert it."
+            )
+        )
+    yield Verdict(
+        title=f"{name if path else 'The model file'} is not a whole ONNX model",
+        explanation="Its bytes do not parse, so the fault is in the file, not in the runtime. The "
+        "usual causes are a download that was cut short, a Git LFS pointer, or a web page saved "
+        "under the model's name.",
+        evidence=[error],
+        fixes=fixes,
+    )

@@ -1,0 +1,95 @@
+"""Nothing is at the path that the model is loaded from."""
+
+import re
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.steps import literal, python
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.loading._files import file_name
+from diagnostics.rules.rule import Verdict, rule
+
+_NOT_FOUND = Signature(
+    r"Load model (?:from [^\n]*? failed: ?Load model )?(?P<path>[^\n]*?) ?failed\. File doesn.?t "
+    r"exist",
+    r"(?:NO_SUCHFILE|NoSuchFile)\W+Load model from (?P<path>[^\n]+?)(?: failed|$)",
+    r"No such file or directory: ['\"](?P<path>[^'\"\n]*\.onnx)['\"]",
+    r"FileNotFound(?:Error|Exception): (?:[^\n]*?[\s'\"])?(?P<path>[^\s'\"]+\.onnx)(?:$|[\s'\":]|"
+    r"\.(?:\s|$))",
+    r"Can't read ONNX file: (?P<path>[^\n]*?) in function",
+    r"(?:Could not|Failed to|Unable to|Cannot|Can't) open (?:the )?(?:model |onnx |proto )?file:? "
+    r"['\"]?(?P<path>[^\s'\"]+\.onnx)(?:$|[\s'\":]|\.(?:\s|$))",
+    r"(?:Error|Exception)\b[^\n]*?[\s'\"`](?P<path>[^\s'\"`]+\.onnx)['\"`]? (?:does not|doesn't) "
+    r"exist",
+    r"(?P<path>[^\s'\"]+\.onnx)'? failed\. File doesn.?t exist",
+    r"Load model (?P<path>[^\n]*?) failed\. system error number [23]\b",
+    r"\bNO_SUCHFILE\b",
+    r"(?:ErrorCode:|pybind11_state\.)NoSuchFile",
+)
+_ABSOLUTE = re.compile(r"[/\\~]|[A-Za-z]:[/\\]")
+
+
+@rule(Cause.MODEL_FILE_NOT_FOUND, supersedes=["model-does-not-parse"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_NOT_FOUND)):
+        return
+    path = error.get("path").strip()
+    name = code(file_name(path)) if path else "the model file"
+    if not path:
+        explanation = "The path that the program passes leads to no file."
+    elif _ABSOLUTE.match(path):
+        explanation = f"The program looks for {code(path)}, and nothing is there."
+    else:
+        explanation = (
+            f"{code(path)} is a relative path, so it is looked up from the working directory, not "
+            "from the program's folder."
+        )
+    look = python(
+        f"import os\n\npath = os.path.abspath({literal(path)})\nprint(path, os.path.exists(path))"
+    )
+    in_python = path and facts.environment.binding in (None, "python")
+    fixes = [
+        Fix(
+            f"Check that {name} exists at that path. If it is elsewhere, pass its absolute path. "
+            "If it is nowhere, download or export it, and put it in that folder.",
+            (look,) if in_python else (),
+        ),
+    ]
+    yield Verdict(
+        title=f"There is no file at the path given for {name if path else 'the model'}",
+        explanation=explanation,
+        evidence=[error],
+        fixes=[*fixes, *_usual_slips(facts, path, name)],
+    )
+
+
+def _usual_slips(facts: Facts, path: str, name: str) -> Iterator[Fix]:
+    environment = facts.environment
+    if environment.os in ("android", "ios"):
+        yield Fix(
+            f"An asset or bundle resource has no plain path. Read {name} as bytes and create the "
+            "session from those, or copy it to the app's storage first."
+        )
+    elif environment.binding == "csharp":
+        yield Fix(
+            f"Set {name} to *Copy to Output Directory*, and build its path from "
+            "`AppContext.BaseDirectory`."
+        )
+    elif environment.binding == "java":
+        yield Fix(
+            f"A resource inside a JAR has no path. Read {name} as bytes, and pass those to "
+            "`createSession`."
+        )
+    elif environment.binding == "cpp" and (environment.os == "windows" or not path.isascii()):
+        yield Fix(
+            "On Windows the path is a wide string. Convert it with "
+            "`std::filesystem::path(path).c_str()`; a cast from `char*` garbles it."
+        )
+    if not path.isascii():
+        yield Fix(
+            "Some loaders cannot open a path with characters outside ASCII. Move the file to a "
+            "folder without them."
+        )

@@ -1,0 +1,44 @@
+"""An operator gets `bool` values, for which onnxruntime has no kernel.
+
+`torch.where` on masks, and assigning into a mask, export as `Where` on `bool`. No release has had
+a CPU or CUDA kernel for that.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.kernels import missing_kernel, suspected_type
+from diagnostics.facts.facts import Facts
+from diagnostics.fixes.repairs.cast_around import CastAround
+from diagnostics.quoting import code
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.loading._no_kernel import cast_in_source, runs_on, stand_in, upgrade_for
+from diagnostics.rules.rule import Verdict, rule
+
+
+@rule(Cause.KERNEL_MISSING, supersedes=["no-kernel-for-type"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    missing = missing_kernel(facts)
+    if not (missing and missing.types and "bool" in missing.lacking):
+        return
+    dtype = suspected_type(facts, missing)
+    is_where = missing.op == "Where"
+    if not (dtype == "bool" or (is_where and not dtype)) or not (to := stand_in(missing, "bool")):
+        return
+    upgrade = upgrade_for(facts, missing, "bool")
+    outlook = "" if upgrade else " No release has one for `bool`, so upgrading does not help."
+    logic = Fix(
+        "In the source model, write `torch.where(c, a, b)` on masks as `(c & a) | (~c & b)`, which "
+        "exports as `And`, `Or` and `Not`, or cast the masks with `.to(torch.int32)`."
+    )
+    yield Verdict(
+        title=f"{code(missing.op)} has no kernel for `bool` values",
+        explanation=runs_on(missing) + outlook,
+        evidence=[missing.event],
+        fixes=[
+            *upgrade,
+            CastAround((missing.op,), "bool", to),
+            logic if is_where else cast_in_source(missing.op, "bool", to),
+        ],
+        basis=Basis.CERTAIN if dtype else Basis.LIKELY,
+    )

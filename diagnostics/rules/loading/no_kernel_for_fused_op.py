@@ -1,0 +1,52 @@
+"""An optimizer fused nodes into an operator that has no kernel for their type or provider."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.kernels import missing_kernel
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.bindings import in_binding
+from diagnostics.fixes.runtime_upgrade import upgrade_runtime
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.loading._no_kernel import runs_on
+from diagnostics.rules.rule import Verdict, rule
+
+_FUSION_FAILED = Signature(r"Failed to find kernel for", r"Kernel not found")
+
+
+@rule(Cause.KERNEL_MISSING, supersedes=["no-kernel-for-type"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    missing = missing_kernel(facts)
+    if not (missing and missing.types and missing.kernel.domain == "com.microsoft"):
+        return
+    fixes = [
+        Fix(
+            "On the CPU, use the `float32` model. Keep a model that was optimized in `float16` or "
+            "for a GPU to `CUDAExecutionProvider`, and check that `session.get_providers()` lists "
+            "it."
+        )
+    ]
+    if facts.find(_FUSION_FAILED):
+        basic = in_binding(
+            facts,
+            python="""
+            options = onnxruntime.SessionOptions()
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        """,
+        )
+        fixes.append(
+            Fix(
+                "Turn the fusions off: create the session at the graph optimization level "
+                "`ORT_ENABLE_BASIC`.",
+                basic,
+            )
+        )
+    yield Verdict(
+        title=f"The fused operator {code(missing.op)} has no kernel for this node's type",
+        explanation="It is one of onnxruntime's own operators, which its optimizers write for one "
+        f"provider and type. {runs_on(missing)}",
+        evidence=[missing.event],
+        fixes=[*fixes, upgrade_runtime(facts)],
+    )

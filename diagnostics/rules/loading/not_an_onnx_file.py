@@ -1,0 +1,51 @@
+"""A checkpoint, an engine or another format is loaded as if it were ONNX."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.parsing import unparsed
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.loading._files import file_name, loaded_path
+from diagnostics.rules.rule import Verdict, rule
+
+_PYTORCH = "Export it to ONNX with `torch.onnx.export`"
+_TENSORFLOW = "Convert it to ONNX with `python -m tf2onnx.convert`"
+_FORMATS = {
+    **dict.fromkeys(("pt", "pth", "ckpt", "safetensors"), ("a PyTorch checkpoint", _PYTORCH)),
+    **dict.fromkeys(("h5", "keras", "tflite", "pb"), ("a TensorFlow model", _TENSORFLOW)),
+    **dict.fromkeys(
+        ("engine", "trt", "plan"),
+        ("a TensorRT engine", "Find the ONNX model that it was built from"),
+    ),
+    **dict.fromkeys(("zip", "gz", "tar", "tgz"), ("an archive", "Unpack it")),
+    **dict.fromkeys(("onnx_data", "data"), ("a model's external data", "Keep it beside its model")),
+    **dict.fromkeys(
+        ("bin", "gguf", "pkl", "json", "xml", "pdmodel"),
+        (
+            "a file of another format",
+            "Download the ONNX version of the model, or export it to ONNX",
+        ),
+    ),
+}
+_LOAD_CALL = Signature(r"(?:onnx\.load|InferenceSession)\(r?['\"](?P<path>[^'\"\n]+)['\"]")
+
+
+@rule(Cause.FILE_CORRUPT, supersedes=["model-does-not-parse", "empty-model"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := unparsed(facts)):
+        return
+    call = facts.find(_LOAD_CALL)
+    name = file_name(loaded_path(error) or (call["path"] if call else ""))
+    stem, _, suffix = name.lower().rpartition(".")
+    if not stem or suffix not in _FORMATS:
+        return
+    kind, remedy = _FORMATS[suffix]
+    yield Verdict(
+        title=f"{code(name)} is not an ONNX model",
+        explanation=f"By its name it is {kind}. The loader reads only ONNX, so parsing fails.",
+        evidence=[error],
+        fixes=[Fix(f"{code(name)} is not an ONNX file. {remedy}, and load the `.onnx` file.")],
+    )

@@ -1,0 +1,52 @@
+"""RKNN, Unity, onnx-tf or another consumer stops at an older opset than the model's."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.data import limits
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.reexport import export_at_opset
+from diagnostics.fixes.repairs.opset import ConvertOpset
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_TOO_NEW = Signature(
+    r"Unsupport(?:ed)? onnx opset (?P<opset>\d{1,3}), need <= ?(?P<limit>\d{1,3})",
+    r"opset(?:[ _]version)?\W{1,3}(?P<opset>\d{1,3})\W{0,3} (?:is )?(?:not "
+    r"|un)supported\W[^\n]{0,60}?(?:max\w*|up to|<=|highest)[^\d\n]{0,40}(?P<limit>\d{1,3})",
+    r"opset(?:[ _]version)? (?:of (?:the|your) (?:onnx )?model )?is "
+    r"(?P<opset>\d{1,3})\W[^\n]{0,80}?(?:max\w* support\w*|only "
+    r"supports?|<=)[^\d\n]{0,40}(?:\d+ ?(?:/|and|or|-|~) ?)?(?P<limit>\d{1,3})",
+    r"Unsupported opset(?: version)?:? (?P<opset>\d{1,3})\b",
+    r"(?P<op>\w+) version (?P<opset>\d{1,2}) is not implemented",
+    r"OpsetVersionError\W[^\n]*?(?P<opset>\d{2})",
+)
+_RKNN = Signature(r"\brknn")
+
+
+@rule(Cause.OPSET_TOO_NEW)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_TOO_NEW)) or not facts.about_onnx or facts.is_request:
+        return
+    opset = int(error["opset"])
+    limit = int(error.get("limit", "0"))
+    target = limit or opset - 1
+    if not limits.OLDEST_OPSET <= target < opset:
+        return
+    consumer = "rknn-toolkit2" if facts.find(_RKNN) else "the consumer"
+    reach = (
+        f"It reads models up to opset {limit}."
+        if limit
+        else f"It lacks the operator versions that came with opset {opset}."
+    )
+    yield Verdict(
+        title=f"Opset {opset} is too new for {consumer}",
+        explanation=reach,
+        evidence=[error],
+        fixes=[
+            export_at_opset(facts, target),
+            Fix(f"Upgrade {consumer} to a release that reads opset {opset}."),
+            ConvertOpset(target),
+        ],
+    )

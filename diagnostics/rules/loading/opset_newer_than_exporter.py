@@ -1,0 +1,81 @@
+"""The export asks for an opset that the installed exporter cannot write."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.data import limits
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.fixes.reexport import export_at_opset
+from diagnostics.fixes.steps import pip_install
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.versions import release
+
+_TORCH = Signature(r"Unsupported ONNX opset version:? (?P<opset>\d{1,3})")
+_CONVERTER = Signature(
+    r"target_opset (?P<opset>\d{1,3}) is higher than the (?:number of the installed onnx|latest "
+    r"tested)[^\n]*?\((?P<limit>\d{1,3})\)",
+    r"Parameter target_opset (?P<opset>\d{1,3}) > (?P<limit>\d{1,3}) is higher",
+    r"model is using version (?P<opset>\d{1,3}) of domain '(?P<domain>[\w.]*)' not supported yet "
+    r"by this library",
+    r"target_opset (?P<opset>\d{1,3}) is higher than",
+)
+# For each PyTorch release that raised it, the newest opset of the TorchScript exporter.
+_TORCH_OPSETS = {
+    "1.3": 11,
+    "1.5": 12,
+    "1.8": 13,
+    "1.10": 14,
+    "1.11": 15,
+    "1.12": 16,
+    "1.13": 17,
+    "2.0": 18,
+}
+
+
+@rule(Cause.OPSET_TOO_NEW)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if error := facts.find(_TORCH):
+        if (opset := int(error["opset"])) > limits.OLDEST_OPSET:
+            yield _for_torch(facts, error, opset)
+    elif error := facts.find(_CONVERTER):
+        opset = int(error["opset"])
+        limit = int(error.get("limit", "0")) or opset - 1
+        option = (
+            f'target_opset={{"{error["domain"]}": {limit}}}'
+            if error.get("domain")
+            else f"target_opset={limit}"
+        )
+        yield Verdict(
+            title=f"The installed converter cannot write opset {opset}",
+            explanation="A converter writes no opset above its own limit, nor above that of the "
+            "installed onnx.",
+            evidence=[error],
+            fixes=[
+                Fix(f"Ask for an older opset: pass {code(option)}."),
+                Fix("Upgrade onnx together with the converter, such as skl2onnx or onnxmltools."),
+            ],
+        )
+
+
+def _for_torch(facts: Facts, error: Event, opset: int) -> Verdict:
+    installed = release(facts.environment.torch or "")
+    reached = [
+        last for name, last in _TORCH_OPSETS.items() if release(name) <= installed and last < opset
+    ]
+    target = max(reached, default=min(opset - 1, max(_TORCH_OPSETS.values())))
+    first = next((name for name, last in _TORCH_OPSETS.items() if last >= opset), None)
+    upgrade = (
+        f"Upgrade PyTorch to {first} or later."
+        if first
+        else "Upgrade PyTorch, and export with `dynamo=True`, which writes the newer opsets."
+    )
+    return Verdict(
+        title=f"This PyTorch cannot export opset {opset}",
+        explanation="Each PyTorch release writes opsets up to a limit, whichever onnx is "
+        "installed.",
+        evidence=[error],
+        fixes=[export_at_opset(facts, target), Fix(upgrade, (pip_install("torch", upgrade=True),))],
+    )

@@ -1,0 +1,74 @@
+"""The model declares an opset that this onnxruntime does not load.
+
+`onnx.helper.make_model` stamps the newest opset of the installed onnx, which is often ahead of
+every onnxruntime release.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from diagnostics.causes import Cause
+from diagnostics.data import limits
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.reexport import export_at_opset
+from diagnostics.fixes.repairs.opset import ConvertOpset
+from diagnostics.fixes.repairs.repair import Repair
+from diagnostics.fixes.runtime_upgrade import upgrade_runtime
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_TOO_NEW = Signature(
+    r"Opset (?P<opset>\d{1,3}) is under development(?s:.*?)support for domain (?P<domain>[\w.]+) "
+    r"is till opset (?P<limit>\d{1,3})",
+    r"Opset (?P<opset>\d{1,3}) is under development",
+    r"support for domain (?P<domain>[\w.]+) is till opset (?P<limit>\d{1,3})",
+    r"support for models stamped with official released onnx opset",
+    r"ValidateOpsetForDomain",
+)
+_ML_DOMAIN = "ai.onnx.ml"
+
+
+@rule(
+    Cause.OPSET_TOO_NEW,
+    supersedes=["no-kernel-for-type", "no-kernel-for-op", "kernel-newer-than-runtime"],
+)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_TOO_NEW)):
+        return
+    is_ml = error.get("domain") == _ML_DOMAIN
+    opset, limit = int(error.get("opset", "0")), int(error.get("limit", "0"))
+    if not limit and (known := limits.limits_of(facts.environment.onnxruntime)):
+        limit = known.opset if known.opset < (opset or known.opset + 1) else 0
+    needed = opset or limit + 1
+    first = limits.first_release(ml_opset=needed) if is_ml else limits.first_release(opset=needed)
+    fixes: list[Fix | Repair] = []
+    if first:
+        fixes.append(upgrade_runtime(facts, first.release if opset else None))
+    if is_ml:
+        fixes.append(
+            Fix(f'Convert the model again with `target_opset={{"": 15, "{_ML_DOMAIN}": {limit}}}`.')
+        )
+    elif target := limit or max(opset - 1, 0):
+        stamp = (
+            'In `onnx.helper.make_model`, pass `opset_imports=[onnx.helper.make_opsetid("", '
+            f"{target})]`."
+        )
+        export = export_at_opset(facts, target)
+        fixes += [replace(export, advice=f"{export.advice} {stamp}"), ConvertOpset(target)]
+    name = f"{_ML_DOMAIN} opset" if is_ml else "opset"
+    sentences = [
+        f"This onnxruntime loads models up to {name} {limit}."
+        if limit
+        else "Each onnxruntime release loads opsets up to a limit."
+    ]
+    if opset and first:
+        sentences.append(f"Release {first.release} is the first that loads {name} {opset}.")
+    elif not first:
+        sentences.append(f"No release up to {limits.newest().release} goes further.")
+    yield Verdict(
+        title=f"The model's {name}{f' {opset}' if opset else ''} is too new for this onnxruntime",
+        explanation=" ".join(sentences),
+        evidence=[error],
+        fixes=fixes,
+    )

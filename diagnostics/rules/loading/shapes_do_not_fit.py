@@ -1,0 +1,41 @@
+"""Shape inference finds a node whose inputs cannot have the shapes that reach it."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.repairs.stale_annotations import RefreshAnnotations
+from diagnostics.quoting import code
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_MISFIT = Signature(
+    r"Node \((?P<node>[^\n]*?)\) Op \((?P<op>\w+)\) \[ShapeInferenceError\] (?P<reason>[^\n]+)",
+    r"\(op_type:(?P<op>\w+)(?:, node name: (?P<node>[^\n]*?))?\): \[ShapeInferenceError\] "
+    r"(?P<reason>[^\n(][^\n]*)",
+)
+
+
+@rule(Cause.GRAPH_INVALID, supersedes=["invalid-model"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_MISFIT)):
+        return
+    node = f"The {code(error['op'])} node" + (
+        f" {code(error['node'])}" if error.get("node") else ""
+    )
+    yield Verdict(
+        title=f"The shapes that reach a {code(error['op'])} node do not fit it",
+        explanation=f"{node} is rejected before any data is fed, so the fault is in the graph: in "
+        "the shapes that it declares, or in what the exporter wrote.",
+        evidence=[error],
+        fixes=[
+            Fix(
+                f"Check the rank and shape of each input of this {code(error['op'])}, for example "
+                "in Netron. Correct the declared input shapes, or reshape before the node in the "
+                "source model, and export again with a current exporter."
+            ),
+            RefreshAnnotations(outputs=True),
+        ],
+        basis=Basis.LIKELY,
+    )

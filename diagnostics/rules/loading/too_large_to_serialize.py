@@ -1,0 +1,100 @@
+"""A model of over 2 GB is written as one protobuf message, which cannot hold it."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.steps import literal, python
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_TOO_LARGE = Signature(
+    r"exceed(?:s|ed) (?:the )?maximum protobuf (?:size of )?2 ?GB(?:: (?P<size>\d{10,15}))?",
+    r"larger than (?:the )?2 ?Gi?B limit",
+    r"proto size is larger than",
+    r"Cannot serialize ONNX ModelProto larger than",
+    r"Model data size exceeds maximum supported size",
+    r"exceeded the maximum protobuf size",
+    r"model (?:size )?(?:exceeds|is (?:larger|greater) than) (?:the "
+    r")?2 ?Gi?B[^\n]*(?:external.data|large_model)",
+    r"File size \((?P<size>\d{10,15})\) is greater than 2 GiB",
+    r"EncodeError: Failed to serialize proto",
+)
+_DESCRIBED = Signature(
+    r"(?:fail|cannot|can't|unable|error)[^.\n]{0,80}models? (?:that (?:is|are) )?(?:larger "
+    r"than|bigger than|over|>) ?2 ?Gi?B"
+)
+# What to change, by the call that the report shows.
+_CALLS = (
+    (
+        Signature(r"quant_pre_process", r"quantization\.preprocess"),
+        "Preprocess with `save_as_external_data=True` and `skip_optimization=True`.",
+    ),
+    (
+        Signature(r"quantiz(?:e_|ation|er)"),
+        "Give the quantizer the model's path, and pass `use_external_data_format=True`.",
+    ),
+    (
+        Signature(r"float_to_float16"),
+        "Convert with `disable_shape_infer=True`, after `onnx.shape_inference.infer_shapes_path` "
+        "on the file.",
+    ),
+    (
+        Signature(r"infer_shapes\b"),
+        "Infer shapes on the file, with `onnx.shape_inference.infer_shapes_path(source, target)`.",
+    ),
+    (
+        Signature(r"check_model"),
+        "Pass the model's path to `onnx.checker.check_model`, instead of the object.",
+    ),
+    (
+        Signature(r"onnxsim", r"onnx.simplifier"),
+        "Skip onnxsim, or upgrade it and pass `--no-large-tensor`. `onnxslim` takes large models "
+        "too.",
+    ),
+    (
+        Signature(r"tf2onnx"),
+        "Convert with `--large_model`, and unzip the result before you load it.",
+    ),
+    (
+        Signature(r"optimized_model_filepath"),
+        "Have the optimized model saved with external data: set the session option "
+        "`session.optimized_model_external_initializers_file_name`.",
+    ),
+    (
+        Signature(r"InferenceSession\([^\n]*SerializeToString"),
+        "Create the session from the model's file path, instead of `SerializeToString()`.",
+    ),
+    (
+        Signature(r"torch\.onnx\.export", r"torch[/\\]onnx[/\\]"),
+        "Give `torch.onnx.export` a file path as a `str`, not a buffer, so that it can write "
+        "external data. If shape inference hits the limit, export with `dynamo=True`.",
+    ),
+)
+
+
+@rule(Cause.MODEL_OVER_2GB, supersedes=["empty-model", "model-does-not-parse", "invalid-model"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_TOO_LARGE) or facts.says(_DESCRIBED)) or not facts.about_onnx:
+        return
+    name = facts.model_name
+    save = Fix(
+        "Save the weights as external data, and pass the model on by its path.",
+        (
+            python(
+                f"onnx.save(model, {literal(name)}, save_as_external_data=True, "
+                f"location={literal(name + '.data')})"
+            ),
+        ),
+    )
+    specific = [Fix(advice) for call, advice in _CALLS if facts.find(call)][:2]
+    size = f" This one needs {int(error['size']) / 2**30:.1f} GB." if error.get("size") else ""
+    yield Verdict(
+        title="The model is larger than protobuf's limit of 2 GB",
+        explanation="An ONNX file, or a model that is passed as bytes, is one protobuf message of "
+        f"at most 2 GB.{size} A larger model keeps its weights in a separate file.",
+        evidence=[error],
+        fixes=[*specific[:1], save, *specific[1:]],
+        basis=Basis.LIKELY if error.described else Basis.CERTAIN,
+    )

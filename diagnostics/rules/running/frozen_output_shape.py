@@ -1,0 +1,41 @@
+"""An output is declared with the example's size, so onnxruntime warns at every other size."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.crash import RAISED
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.repairs.stale_annotations import RefreshAnnotations
+from diagnostics.quoting import code
+from diagnostics.report import Fix, Severity
+from diagnostics.rules.rule import Verdict, rule
+
+_DIFFERS = Signature(
+    r"Expected shape from model of (?P<declared>\{[-\d,]*\}) does not match actual shape of "
+    r"(?P<actual>\{[\d,]*\}) for output (?P<name>[\w./:-]+)"
+)
+_ASKED_ABOUT = Signature(r"\b(?:warnings?|shapes?|batch\w*|dynamic|VerifyOutputSizes)\b")
+
+
+@rule(Cause.BAKED_SHAPE)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_DIFFERS)):
+        return
+    # Many logs hold this warning beside the failure that they are about.
+    is_the_topic = facts.titled(_ASKED_ABOUT) and not facts.find(RAISED)
+    name = code(error["name"])
+    yield Verdict(
+        title=f"The output {name} is declared with a fixed size",
+        explanation=f"The model declares {code(error['declared'])}, and computes "
+        f"{code(error['actual'])}. This is only a warning: the computed result is returned.",
+        evidence=[error],
+        fixes=[
+            Fix(
+                f"Export again with {name} in `dynamic_axes` too, or give its varying axes a "
+                "symbolic `dim_param`."
+            ),
+            RefreshAnnotations(outputs=True),
+        ],
+        severity=Severity.WARNING if is_the_topic else Severity.NOTE,
+    )

@@ -1,0 +1,65 @@
+"""A `Reshape` still has the example input's size as its target, though the input is dynamic.
+
+Tracing turns Python numbers into constants. Editing an input's `dim_param` afterwards, or
+simplifying the model at one shape, has the same effect.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.shapes import BAD_RESHAPE, node_words, sizes
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.repairs.free_reshape import repair_for_error
+from diagnostics.fixes.repairs.repair import Repair
+from diagnostics.quoting import code
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.running._frozen import feed_export_size, unfreeze_in_source
+
+_IN_CONSUMER = Signature(
+    r"reshape would change volume",
+    r"reshape (?:dimension|wildcard)[^\n]* has no (?:integer )?solution",
+    r"reshaping failed for tensor",
+    r"Reshape error: \d+ -> \d+",
+    r"Requested output shape [^\n]* is incompatible with input shape",
+    r"shape of input data[^\n]* conflicts with the reshape pattern",
+)
+
+
+@rule(
+    Cause.BAKED_SHAPE,
+    supersedes=["consumer-refuses-shape", "reused-buffer-differs", "frozen-output-shape"],
+)
+def check(facts: Facts) -> Iterator[Verdict]:
+    error = facts.find(BAD_RESHAPE) or (facts.find(_IN_CONSUMER) if facts.about_onnx else None)
+    if not error:
+        return
+    actual, requested = sizes(error.get("actual")), sizes(error.get("requested"))
+    fixes: list[Fix | Repair] = [unfreeze_in_source(), feed_export_size()]
+    explanation = (
+        "The target shape holds a size of the example input, so other sizes fail even where the "
+        "input is declared dynamic."
+    )
+    if actual and requested:
+        explanation = (
+            f"{node_words(error)} gets {code(actual)}, and reshapes it to {code(requested)}. "
+            f"{explanation}"
+        )
+    if 0 in actual:
+        fixes.insert(
+            0,
+            Fix(
+                "The tensor is empty here, as when nothing is detected. Skip such inputs, or write "
+                "out each size in that reshape: `-1` cannot be inferred for an empty tensor."
+            ),
+        )
+    if repair := repair_for_error(actual, requested):
+        fixes.append(repair)
+    yield Verdict(
+        title="The export froze a size in a `Reshape`",
+        explanation=explanation,
+        evidence=[error],
+        fixes=fixes,
+        basis=Basis.CERTAIN if repair else Basis.LIKELY,
+    )

@@ -1,0 +1,71 @@
+"""An id or index is beyond the table that it looks up, such as a token id beyond the vocabulary."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.indices import BAD_INDEX, table_name
+from diagnostics.facts.errors.shapes import node_words
+from diagnostics.facts.facts import Facts
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_SMALLEST_VOCABULARY = 20
+_GARBAGE = 2**31
+
+
+@rule(Cause.INDEX_OUT_OF_RANGE)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(BAD_INDEX)) or not (facts.about_onnx or error.get("size")):
+        return
+    index, size = int(error.get("index", "0")), int(error.get("size", "0"))
+    valid = f"from 0 to {size - 1}" if size else "within the table"
+    in_range = Fix(
+        f"Check the values that you feed: each index must be {valid}. If the graph computes the "
+        "index, feed the input size that the model was exported with, or export it again with "
+        "dynamic axes."
+    )
+    if "argument" in error.text:
+        explanation = f"`TopK` asks for {index} values, and only {size} are there."
+        fixes = [
+            Fix(
+                f"Lower `k` (the number of detections or results kept) to at most {size}, or feed "
+                "a larger input. In the source model, clamp it with `torch.minimum` on tensors, "
+                "so that tracing keeps the comparison."
+            )
+        ]
+    elif abs(index) >= _GARBAGE:
+        explanation = (
+            f"The index {index} is not a real id. It looks like memory of another type, or memory "
+            "that was freed."
+        )
+        fixes = [
+            Fix(
+                "Fill the input from a buffer of `int64` values, not `int32` or floats, and keep "
+                "that buffer alive until the run ends."
+            ),
+            in_range,
+        ]
+    elif "token_type" in table_name(error):
+        explanation = "`token_type_ids` holds a value that is not a segment number."
+        fixes = [
+            Fix(
+                f"Feed `token_type_ids` values {valid}; zeros suit a single sentence. Check that "
+                "the inputs are not swapped, in the feed or in the order of `input_names` at "
+                "export."
+            )
+        ]
+    else:
+        explanation = (
+            f"{node_words(error)} looks up "
+            + (f"index {index}" if error.get("index") else "an index")
+            + (f" in a table of size {size}." if size else " that its data does not have.")
+        )
+        vocabulary = Fix(
+            "If these are token or category ids, use the tokenizer or vocabulary that belongs to "
+            f"this model, and map unknown ids into the range {valid}. After adding tokens, resize "
+            "the embedding and export again."
+        )
+        fixes = [vocabulary, in_range] if size >= _SMALLEST_VOCABULARY else [in_range]
+    yield Verdict(
+        title="An index is out of range", explanation=explanation, evidence=[error], fixes=fixes
+    )

@@ -1,0 +1,58 @@
+"""A dynamic axis lets an input through that a convolution or a matrix product cannot take."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.shapes import node_words
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.quoting import code
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_CHANNELS = Signature(
+    r"Input channels C is not equal to kernel channels \* group\. C: (?P<got>\d{1,9}) kernel "
+    r"channels: (?P<each>\d{1,9}) group: (?P<groups>\d{1,9})"
+)
+_TOO_SMALL = Signature(r"Status Message: Invalid input shape: (?P<shape>\{[-\d,]*\})")
+_FEATURES = Signature(r"GEMM: Dimension mismatch", r"MatMul dimension mismatch")
+
+
+@rule(Cause.INPUT_SHAPE_MISMATCH)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if error := facts.find(_CHANNELS):
+        wanted = int(error["each"]) * int(error["groups"])
+        title = "The input has the wrong number of channels"
+        explanation = f"{node_words(error)} takes {wanted} on axis 1, and gets {error['got']}."
+        advice = (
+            f"Feed {wanted} on the channel axis, in NCHW order: transpose an image that has its "
+            "channels last, and convert grey or RGBA images."
+        )
+    elif error := facts.find(_TOO_SMALL):
+        title = "The input is too short for a convolution"
+        explanation = (
+            f"What reaches the node has the size {code(error['shape'])}, which is less than its "
+            "kernel."
+        )
+        advice = (
+            "Pad short inputs to a minimum length, and skip empty ones, before you run the model."
+        )
+    elif error := facts.find(_FEATURES):
+        title = "The input's size does not fit a layer's weights"
+        explanation = (
+            f"{node_words(error)} multiplies matrices whose inner sizes differ. A dynamic axis "
+            "does not make the weights fit other sizes."
+        )
+        advice = (
+            "Feed the shape that the model was trained or exported with: resize the input, and "
+            "check the number of features and the order of the axes."
+        )
+    else:
+        return
+    yield Verdict(
+        title=title,
+        explanation=explanation,
+        evidence=[error],
+        fixes=[Fix(advice)],
+        basis=Basis.LIKELY,
+    )

@@ -1,0 +1,93 @@
+"""The model has an input that the caller does not feed."""
+
+from collections.abc import Iterator, Sequence
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.feeds import names_in
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.bindings import in_binding, list_inputs
+from diagnostics.fixes.steps import literal
+from diagnostics.quoting import code, listing
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_NOT_FED = Signature(
+    r"Required inputs \(\[(?P<missing>[^\]]*)\]\) are missing from input feed(?: "
+    r"\(\[(?P<fed>[^\]]*)\])?",
+    r"input '(?P<missing>[^'\n]+)' is missing in 'feeds'",
+    r"Missing the following inputs: (?P<missing>[\w./:-]+(?:, [\w./:-]+)*)",
+    r"(?-i:Missing Input): (?P<missing>[\w./:-]+)",
+    r"Missing required inputs?: (?P<missing>[\w./:-]+)",
+    r"Model requires (?P<needed>\d{1,4}) inputs\. Input Feed contains (?P<given>\d{1,4})",
+    r"expected (?P<needed>\d{1,4}) inputs but got (?P<given>\d{1,4}) inputs for model",
+    r"Input (?P<missing>\S+) is required by model but not provided",
+    r"are missing from input feed",
+)
+_GENERIC = ("missing input:", "missing required", "but got", "required by")
+# How to make the inputs that tokenizers and generation loops leave out.
+_USUAL_VALUES = {
+    "token_type_ids": (
+        "For a single sentence it is all zeros, in the shape of `input_ids`.",
+        "np.zeros_like(input_ids)",
+    ),
+    "attention_mask": ("It is 1 for each token and 0 for padding.", "np.ones_like(input_ids)"),
+    "position_ids": (
+        "It counts the tokens of each row from 0.",
+        "(np.cumsum(attention_mask, axis=1) - 1).clip(0).astype(np.int64)",
+    ),
+}
+
+
+@rule(Cause.INPUT_NAME_MISMATCH)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_NOT_FED)):
+        return
+    if any(words in error.text.lower() for words in _GENERIC) and not facts.about_onnx:
+        return
+    missing, fed = names_in(error.get("missing")), names_in(error.get("fed"))
+    if error.get("needed"):
+        explanation = (
+            f"The model has {code(error['needed'])} inputs, and the feed has "
+            f"{code(error['given'])}."
+        )
+    else:
+        explanation = "Each input of the model has to be fed, under its exact name." + (
+            f" The feed has {listing(fed)}." if fed else ""
+        )
+    yield Verdict(
+        title=f"The feed lacks {listing(missing)}"
+        if missing
+        else "The feed lacks some of the model's inputs",
+        explanation=explanation,
+        evidence=[error],
+        fixes=[
+            *_remedies(facts, missing, fed),
+            Fix("List the model's inputs, and feed every one of them by name.", list_inputs(facts)),
+        ],
+    )
+
+
+def _remedies(facts: Facts, missing: Sequence[str], fed: Sequence[str]) -> Iterator[Fix]:
+    if usual := [name for name in missing if name in _USUAL_VALUES]:
+        lines = "\n".join(f"feed[{literal(name)}] = {_USUAL_VALUES[name][1]}" for name in usual)
+        advice = " ".join(
+            f"Add {code(name)} to the feed. {_USUAL_VALUES[name][0]}" for name in usual
+        )
+        yield Fix(advice, in_binding(facts, python=lines))
+    if any(name.startswith(("past", "use_cache")) for name in missing):
+        yield Fix(
+            "The model was exported with a key-value cache. Pass each `past_key_values` input: "
+            "empty tensors (length 0) on the first step, and the `present` outputs after that. Or "
+            "export without the cache."
+        )
+    elif missing and not usual:
+        renamed = (
+            f" in place of {code(fed[0])}, if that is the same data"
+            if len(fed) == len(missing) == 1
+            else ""
+        )
+        yield Fix(
+            f"Pass {listing(missing)} in the feed, under that exact name{renamed}. If your code "
+            "never had such an input, it was written for another version of the model."
+        )

@@ -1,0 +1,59 @@
+"""An input has more or fewer axes than the model declares, most often for want of a batch axis."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.bindings import in_binding, list_inputs
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_RANK = Signature(
+    r"Invalid rank for input: (?P<name>[^\n]+?) Got: (?P<got>\d{1,2}) Expected: "
+    r"(?P<expected>\d{1,2})",
+    r"Invalid rank for input(?:: (?P<name>[\w./:-]+))?",
+    r"X num_dims does not match W num_dims",
+)
+
+
+@rule(Cause.INPUT_SHAPE_MISMATCH)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_RANK)):
+        return
+    name = code(error["name"]) if error.get("name") else "the input"
+    got, expected = int(error.get("got", "0")), int(error.get("expected", "0"))
+    compare = Fix(
+        f"Reshape {name} to the rank and shape that the model declares. Most models need a leading "
+        "batch axis.",
+        list_inputs(facts),
+    )
+    fixes = [compare]
+    if expected == got + 1:
+        fixes.insert(
+            0,
+            Fix(
+                f"Add the missing axis, so that {name} has {expected} dimensions (rank "
+                f"{expected}). It is usually the batch axis, in front.",
+                in_binding(facts, python="x = np.expand_dims(x, 0)"),
+            ),
+        )
+    elif expected == got - 1:
+        fixes.insert(
+            0,
+            Fix(
+                f"Remove the extra axis, so that {name} has rank {expected}. Wrapping a batch in a "
+                "list, or adding the batch axis twice, makes one.",
+                in_binding(facts, python="x = np.squeeze(x, 0)  # Or whichever axis is extra."),
+            ),
+        )
+    yield Verdict(
+        title=f"{f'The input {name}' if error.get('name') else 'An input'} has the wrong number of "
+        "axes",
+        explanation=f"The model takes rank {expected}, and was fed rank {got}."
+        if error.get("got")
+        else "Dynamic axes change sizes only. The number of axes is fixed at export.",
+        evidence=[error],
+        fixes=fixes,
+    )

@@ -1,0 +1,54 @@
+"""An input has another size than the one that the model was exported with."""
+
+from collections.abc import Iterator, Mapping
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.feeds import WRONG_SIZES, wrong_axes
+from diagnostics.facts.facts import Facts
+from diagnostics.fixes.bindings import list_inputs
+from diagnostics.fixes.reexport import export_dynamic
+from diagnostics.quoting import code, join_words
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+
+@rule(Cause.INPUT_SHAPE_MISMATCH)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(WRONG_SIZES)):
+        return
+    axes = wrong_axes(error)
+    name = code(error["name"]) if error.get("name") else "the input"
+    if error["side"].lower() == "output":
+        yield Verdict(
+            title=f"The buffer for the output {name} has the wrong shape",
+            explanation="An output that you allocate yourself must have exactly the shape that the "
+            "model gives it.",
+            evidence=[error],
+            fixes=[Fix(f"Allocate {name} with {_wanted(axes)}, or let the runtime allocate it.")],
+        )
+        return
+    fed = join_words(f"{got} on axis {axis}" for axis, (got, _) in axes.items())
+    if list(axes) == [0] and axes[0][1] == 1:
+        advice = f"Feed {name} one sample at a time: the model's batch size is fixed at 1."
+    else:
+        advice = (
+            f"Resize, pad or crop {name} to {_wanted(axes)}. If those sizes surprise you, check "
+            "that this is the right model file for the code."
+        )
+    yield Verdict(
+        title=f"{f'The input {name}' if error.get('name') else 'An input'} does not have the "
+        "model's fixed size",
+        explanation=f"The model takes {_wanted(axes)}, and was fed {fed}."
+        if axes
+        else "A size that was not made dynamic at export stays that of the example input.",
+        evidence=[error],
+        fixes=[
+            Fix(advice, () if axes else list_inputs(facts)),
+            export_dynamic(facts, error.get("name", "input"), axes or [0]),
+        ],
+    )
+
+
+def _wanted(axes: Mapping[int, tuple[int, int]]) -> str:
+    sizes = join_words(f"{expected} on axis {axis}" for axis, (_, expected) in axes.items())
+    return sizes or "the shape that the model declares"

@@ -1,0 +1,129 @@
+"""An input has another element type than the model declares. Nothing is converted implicitly."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.types import CASTABLE_TYPES, onnx_type
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.bindings import in_binding, list_inputs
+from diagnostics.fixes.repairs.repair import Repair
+from diagnostics.fixes.repairs.retype_inputs import RetypeInputs
+from diagnostics.fixes.repairs.script import spelled
+from diagnostics.quoting import code
+from diagnostics.report import Fix, Step
+from diagnostics.rules.rule import Verdict, rule
+
+_WRONG_TYPE = Signature(
+    r"Unexpected input data type\W+Actual: \W*(?:tensor\()?(?P<got>\w+)\W+expected: "
+    r"\W*tensor\((?P<expected>\w+)",
+    r"Unexpected input data type\W+Actual: \([^\n]*?TensorType(?:I|<)"
+    r"(?P<got_code>\w)[^\n]*?expected: \([^\n]*?TensorType(?:I|<)(?P<expected_code>\w)",
+    r"Actual: \(tensor\((?P<got>\w+)\W+expected: \(tensor\((?P<expected>\w+)",
+    r"Tensor element data type discovered: (?P<got>\w+) metadata expected: (?P<expected>\w+)",
+    r"data-type is '(?P<got>\w+)', (?:but )?model (?:'[^'\n]*' )?expects '(?P<expected>\w+)'",
+    r"(?:unexpected|configuration expects) datatype TYPE_(?P<got>\w+) for (?:input|output) "
+    r"'[^'\n]*', (?:expecting|model provides) TYPE_(?P<expected>\w+)",
+    r"check failed: expected type '(?P<expected>\w+)' but got (?P<got>\w+)",
+    r"Failed to set tensor for input with precision: (?P<got>\w+), since the model input tensor "
+    r"precision is: (?P<expected>\w+)",
+    r"A (?P<expected>\w+) tensor's data must be type of",
+    r"Unexpected input data type",
+)
+# Old releases print a mangled C++ type.
+_MANGLED = {"f": "float", "d": "double", "i": "int32", "l": "int64", "x": "int64", "h": "uint8"}
+# Each type in C#, Java, JavaScript, C++ and Rust.
+_NATIVE = {
+    "float": ("float", "float", "Float32Array", "float", "f32"),
+    "double": ("double", "double", "Float64Array", "double", "f64"),
+    "int32": ("int", "int", "Int32Array", "int32_t", "i32"),
+    "int64": ("long", "long", "BigInt64Array", "int64_t", "i64"),
+}
+
+
+@rule(Cause.INPUT_DTYPE_MISMATCH)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_WRONG_TYPE)) or not (
+        facts.about_onnx or "actual" in error.text.lower()
+    ):
+        return
+    got, expected = (
+        onnx_type(error.get(side) or _MANGLED.get(error.get(f"{side}_code"), ""))
+        for side in ("got", "expected")
+    )
+    if not expected:
+        yield Verdict(
+            title="An input has the wrong element type",
+            explanation="onnxruntime converts nothing: each input must have exactly the declared "
+            "type.",
+            evidence=[error],
+            fixes=[
+                Fix(
+                    "Cast each input to the type that the model declares, as with "
+                    "`x.astype(np.float32)`.",
+                    list_inputs(facts),
+                )
+            ],
+        )
+        return
+    wanted, fed = code(spelled(expected)), code(spelled(got)) if got else "another type"
+    fixes: list[Fix | Repair] = [
+        Fix(
+            f"Convert the input from {fed} to {wanted} before you feed it.",
+            _conversion(facts, expected),
+        )
+    ]
+    if got != expected and {got, expected} <= {*CASTABLE_TYPES}:
+        fixes.append(RetypeInputs(expected, got))
+    yield Verdict(
+        title=f"The model takes {wanted}, and was fed {fed}",
+        explanation="Each input must have exactly the declared type. "
+        f"{_origin(facts, got, expected)}".strip(),
+        evidence=[error],
+        fixes=fixes,
+    )
+
+
+def _origin(facts: Facts, got: str, expected: str) -> str:
+    in_python = facts.environment.binding in (None, "python")
+    if got == "double" and in_python:
+        return (
+            "NumPy makes `float64` by default, also when you normalise with a list of Python "
+            "floats."
+        )
+    if (got, expected) == ("int32", "int64") and in_python:
+        return "On Windows, NumPy before 2.0 makes `int32` by default."
+    if expected == "float16":
+        return (
+            "This is a float16 model; one that is converted with `keep_io_types=True` takes "
+            "`float32`."
+        )
+    if got == "uint8":
+        return "The pixels probably need the model's scaling too, such as a division by 255."
+    return ""
+
+
+def _conversion(facts: Facts, dtype: str) -> tuple[Step, ...]:
+    numpy = {"string": "object", "bool": "bool"}.get(dtype, f"np.{spelled(dtype)}")
+    in_python = f"x = np.asarray(x).astype({numpy})"
+    if dtype not in _NATIVE:
+        return (
+            in_binding(facts, python=in_python)
+            if dtype in (*CASTABLE_TYPES, "string") and dtype != "bfloat16"
+            else ()
+        )
+    csharp, java, array, cpp, rust = _NATIVE[dtype]
+    convert = ", BigInt" if dtype == "int64" else ", Number"
+    return in_binding(
+        facts,
+        python=in_python,
+        csharp=f"var tensor = new DenseTensor<{csharp}>(data.Select(v => ({csharp})v).ToArray(), "
+        "shape);",
+        java=f"OnnxTensor.createTensor(env, {java.title()}Buffer.wrap(data), shape);  // data is a "
+        f"{java}[]",
+        javascript=f'const tensor = new ort.Tensor("{spelled(dtype)}", '
+        f"{array}.from(data{convert}), dims);",
+        cpp=f"std::vector<{cpp}> values(data.begin(), data.end());  // For "
+        f"Ort::Value::CreateTensor<{cpp}>.",
+        rust=f"let input = input.mapv(|v| v as {rust});",
+    )
