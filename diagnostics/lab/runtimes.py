@@ -7,7 +7,6 @@ wheels are installed: no code of a package runs to install it.
 
 import contextlib
 import functools
-import json
 import os
 import re
 import subprocess
@@ -15,9 +14,10 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
-from importlib import metadata, resources
+from importlib import metadata
 from pathlib import Path
 
+from diagnostics.data.tables import table
 from diagnostics.lab.sandbox.exposure import environment, python_paths
 
 _OLDEST_PYTHON = "3.11"
@@ -105,10 +105,16 @@ def default_cache_dir() -> Path:
 class RuntimeCache:
     """Keeps the `keep` most recently used environments. Any number of workers may share it."""
 
-    def __init__(self, directory: Path | None = None, *, keep: int = 16) -> None:
+    def __init__(self, directory: Path | None = None, *, keep: int = 24) -> None:
         self._root = (directory or default_cache_dir()).resolve()
         self._environments = self._root / "onnxruntime"
         self._keep = keep
+
+    def paths(self) -> tuple[Path, ...]:
+        """What to expose to a sandbox that is to outlast several calls of `get`."""
+        with contextlib.suppress(OSError):  # Then `get` says what is wrong.
+            self._environments.mkdir(parents=True, exist_ok=True)
+        return (self._environments, *python_paths(Path(sys.base_prefix)))
 
     def get(self, version: str, *, seconds: float = _BUILD_SECONDS) -> Runtime:
         """That release, installed within `seconds` if it is not here yet."""
@@ -208,10 +214,9 @@ class RuntimeCache:
 
 @functools.cache
 def _table() -> dict[str, _Needs]:
-    text = resources.files("diagnostics.data").joinpath("runtime_releases.json").read_bytes()
     return {
         release: _Needs(series["newest_python"], series["numpy"])
-        for series in json.loads(text)["series"]
+        for series in table("runtime_releases")["series"]
         for release in series["releases"]
     }
 

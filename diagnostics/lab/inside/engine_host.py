@@ -9,6 +9,7 @@ import faulthandler
 import json
 import os
 import sys
+import time
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -91,21 +92,39 @@ class _Host:
 
         self._ort = onnxruntime
         self._session: Any = None
+        self._options = onnxruntime.SessionOptions()
+        self._options.intra_op_num_threads = min(os.cpu_count() or 1, _MAX_THREADS)
+        self._disabled: list[str] = []
+        self._prepack = False
 
     def version(self) -> str:
         return str(self._ort.__version__)
 
+    def tune(self, level: str, disabled: list[str], threads: int, profile: bool) -> None:
+        """Settings for `load`. A tuned session packs its weights, as a user's would."""
+        levels = self._ort.GraphOptimizationLevel
+        name = "ORT_DISABLE_ALL" if level == "off" else f"ORT_ENABLE_{level.upper()}"
+        self._options.graph_optimization_level = getattr(levels, name)
+        self._options.intra_op_num_threads = threads or self._options.intra_op_num_threads
+        self._options.enable_profiling = profile
+        self._disabled, self._prepack = disabled, True
+
     def load(
         self, model: str | bytes, provider: str, optimize: bool, config: dict[str, str]
     ) -> None:
-        options = self._ort.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, _MAX_THREADS)
+        options = self._options
+        if self._prepack:
+            config.pop("session.disable_prepacking", None)
         if not optimize:
             options.graph_optimization_level = self._ort.GraphOptimizationLevel.ORT_DISABLE_ALL
         for key, value in {"session.intra_op.allow_spinning": "0", **config}.items():
             options.add_session_config_entry(key, value)
         self._session = self._ort.InferenceSession(
-            model, options, providers=[_PROVIDERS[provider]], enable_fallback=False
+            model,
+            options,
+            providers=[_PROVIDERS[provider]],
+            enable_fallback=False,
+            disabled_optimizers=self._disabled,
         )
         self._session.disable_fallback()
         if self._session.get_providers()[0] != _PROVIDERS[provider]:
@@ -126,6 +145,19 @@ class _Host:
                 for value in values
             ]
         return {output.name: value for output, value in zip(outputs, values, strict=True)}
+
+    def time(self, feeds: dict[str, Any], runs: int) -> list[float]:
+        """The seconds that each run takes, without the way through the pipes."""
+        feeds = {name: self._feed(value) for name, value in feeds.items()}
+        seconds = []
+        for _ in range(runs):
+            started = time.perf_counter()
+            self._session.run(None, feeds)
+            seconds.append(time.perf_counter() - started)
+        return seconds
+
+    def end_profile(self) -> str:
+        return str(self._session.end_profiling())
 
     def _feed(self, value: Any) -> Any:
         if not isinstance(value, Packed):
