@@ -1,7 +1,8 @@
-"""Rewrites diagnostics/data/exporters.json: what PyTorch's two ONNX exporters can translate.
+"""Rewrites diagnostics/data/exporters.json: what the ONNX exporters can translate.
 
 Run it with a Python that has torch, onnxscript and onnxruntime, and give it a folder with one
-wheel of each older torch release. Any platform's will do, and those for macOS are the smallest:
+wheel of each older torch release, and that of tf2onnx. Any platform's will do; those for macOS are
+the smallest:
 
     python -m pip download --no-deps --platform macosx_14_0_arm64 --python-version 3.10 \
         --dest wheels torch==2.4.0
@@ -125,7 +126,6 @@ def torchscript(wheels: Path) -> dict[str, list[object]]:
     return {
         name: [opset, ".".join(map(str, next(r for r in opsets if name in opsets[r])))]
         for name, opset in sorted(opsets[max(opsets)].items())
-        if hasattr(torch.ops.aten, name)
     }
 
 
@@ -143,9 +143,24 @@ def exports_and_matches(function: Callable[[torch.Tensor], torch.Tensor]) -> str
 
 
 def dynamo() -> dict[str, str]:
-    targets = map(str, ONNXRegistry.from_torchlib().functions)
-    names = {t.split(".")[1]: "registered" for t in targets if t.startswith("aten.")}
+    targets = re.findall(r"aten(?:\.|::)(\w+)", str([*ONNXRegistry.from_torchlib().functions]))
+    names = dict.fromkeys(targets, "registered")
     return dict(sorted((names | {n: exports_and_matches(f) for n, f in TRIALS.items()}).items()))
+
+
+def tensorflow(wheel: Path) -> dict[str, int]:
+    """The least opset of each TensorFlow operator that tf2onnx has a handler for."""
+    with zipfile.ZipFile(wheel) as files:
+        sources = [files.read(n) for n in files.namelist() if re.search(r"onnx_opset/.*py$", n)]
+    classes = (c for text in sources for c in ast.parse(text).body if isinstance(c, ast.ClassDef))
+    opsets = {}
+    for handler in classes:
+        versions = [int(n) for n in re.findall(r"def version_(\d+)", ast.unparse(handler))]
+        for decorator in handler.decorator_list:
+            if versions and all(keyword.arg != "domain" for keyword in decorator.keywords):
+                names = ast.literal_eval(decorator.args[0])
+                opsets |= dict.fromkeys([names] if isinstance(names, str) else names, min(versions))
+    return dict(sorted(opsets.items()))
 
 
 def main(wheels: Path) -> None:
@@ -156,6 +171,7 @@ def main(wheels: Path) -> None:
         "torch": ".".join(map(str, series(torch.__version__))),
         "torchscript": torchscript(wheels),
         "dynamo": dynamo(),
+        "tf2onnx": tensorflow(next(wheels.glob("tf2onnx-*.whl"))),
     }
     TABLE.write_text(re.sub(r"\[\s*(\d+),\s*(\S+)\s*]", r"[\1, \2]", json.dumps(table, indent=1)) + "\n")
 

@@ -28,7 +28,8 @@ def compare_fairly(facts: Facts) -> Fix:
         model.eval()
         with torch.no_grad():
             want = model(x).cpu().numpy()
-        session = onnxruntime.InferenceSession({literal(facts.model_name)}, providers=["CPUExecutionProvider"])
+        path = {literal(facts.model_name)}
+        session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
         got = session.run(None, {{session.get_inputs()[0].name: x.cpu().numpy()}})[0]
         np.testing.assert_allclose(got, want, rtol=1e-3, atol=1e-4)
     """

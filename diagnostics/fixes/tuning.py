@@ -81,11 +81,11 @@ def show_placement(facts: Facts) -> Fix:
     )
 
 
-def fuse_attention(facts: Facts, opening: str = "") -> Fix:
+def fuse_attention(facts: Facts, opening: str) -> Fix:
     optimize = ["python", "-m", "onnxruntime.transformers.optimizer", "--opt_level", "0"]
     files = ["--input", f"./{facts.model_name}", "--output", "optimized.onnx"]
     return Fix(
-        f"{opening} Fusing the attention layers is what can help a transformer: time the result.".lstrip(),
+        f"{opening} Fusing the attention layers is what can help a transformer: time the result.",
         (pip_install("onnx", "sympy"), shell([*optimize, *files], facts.environment.os)),
         output="optimized.onnx",
     )

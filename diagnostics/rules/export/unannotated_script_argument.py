@@ -3,36 +3,70 @@
 Every unannotated argument of a scripted function is a `Tensor`, whatever its default value.
 """
 
+import re
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
+from diagnostics.facts.errors.exporting import export_error
+from diagnostics.facts.errors.tracing import tracer_warnings
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
-from diagnostics.quoting import code
+from diagnostics.quoting import code, listing
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 
 INFERRED_TENSOR = Signature(
-    r"Expected a value of type 'Tensor(?: \(inferred\))?' for argument '(?P<argument>\w+)' "
-    r"but instead found type '(?P<type>int|float|bool|str)'"
+    r"Expected a value of type 'Tensor(?: \(inferred\)"
+    r")?' for argument '(?P<argument>\w+)' but instead found type '(?P<type>[^'\n]+)'",
+    r"Inferred '(?P<argument>\w+)' to be of type 'Tensor' because it was not annotated",
+    r"Expected a default value of type Tensor(?: \(inferred\))? on parameter \W?(?P<argument>\w+)",
 )
+DECLARATION = Signature(r"Declaration: \w+\((?P<arguments>[^\n)]*)\)")
+SCHEMA_LIST = Signature(r"Arguments for call are not valid")
+ANNOTATIONS = {
+    "nonetype": "Optional[Tensor]",
+    "none": "Optional[Tensor]",
+    "list": "List[Tensor]",
+    "tuple": "Tuple[Tensor, Tensor]",
+    "dict": "Dict[str, Tensor]",
+}
 
 
-@rule(Cause.EXPORT_SCRIPT_TYPE)
+@rule(Cause.EXPORT_SCRIPT_TYPE, supersedes=["script-type-mismatch"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    error = facts.find(INFERRED_TENSOR)
-    if not (error and facts.about_onnx):
+    error = export_error(facts, INFERRED_TENSOR)
+    # A list of overloads holds such a line for each, none of which is the reporter's function.
+    if not error or (facts.find(SCHEMA_LIST) and "inferred" not in error.text.lower()):
         return
-    argument, given = code(error["argument"]), code(error["type"])
-    annotation = code(f"{error['argument']}: {error['type']}")
+    argument, given = error["argument"], error.get("type")
+    if given.startswith("Optional") or given == "ndarray":
+        return
+    annotation = code(f"{argument}: {ANNOTATIONS.get(given.lower(), given) or 'int'}")
+    advice = (
+        f"Annotate it as {annotation}{'' if given else ', or whichever type it has'}, in every "
+        "scripted function that takes it."
+    )
+    if later := _later_arguments(facts, argument):
+        advice += f" Do the same for {listing(later)}, where they are plain values too."
+    explanation = "In a scripted module, an argument with no type annotation is a `Tensor`."
+    if tracer_warnings(facts):
+        explanation += " The `TracerWarning`s before it are not what stopped the export."
     yield Verdict(
-        title=f"TorchScript takes {argument} for a tensor, but it is given an {given}",
-        explanation="In a scripted module, an argument with no type annotation is a `Tensor`.",
+        title=f"TorchScript takes {code(argument)} for a tensor, but it is given "
+        + (f"a value of type {code(given)}" if given else "another type"),
+        explanation=explanation,
         evidence=[error],
         fixes=[
+            Fix(f"{advice} From torch 2.9, also pass `dynamo=False`."),
             Fix(
-                f"Annotate it as {annotation}, in every scripted function that takes it, and do "
-                "the same for the other plain values. From torch 2.9, also pass `dynamo=False`."
-            )
-        ],
+                "Or pass a tensor, as in `torch.tensor(4)`. That works for arithmetic, but not as "
+                "the bound of a `range()`."
+            ),
+        ][: 2 if given in ("int", "float", "bool") else 1],
     )
+
+
+def _later_arguments(facts: Facts, argument: str) -> list[str]:
+    declaration = facts.find(DECLARATION)
+    names = re.findall(r"Tensor (\w+)", declaration["arguments"]) if declaration else []
+    return names[names.index(argument) + 1 :] if argument in names else []

@@ -88,14 +88,15 @@ def _convert_again(facts: Facts) -> Fix:
     named = [event["op"] for event in facts.find_all(SUSPECT)]
     ops = ", ".join(map(literal, dict.fromkeys([*named, *USUAL_SUSPECTS])))
     source = facts.find(SOURCE)
+    original = literal(source["name"] if source else "model.onnx")
     script = f"""
         import onnx
         from onnxruntime.transformers.float16 import DEFAULT_OP_BLOCK_LIST
         from onnxruntime.transformers.onnx_model import OnnxModel
 
-        keep = [{ops}]
-        model = OnnxModel(onnx.load({literal(source["name"] if source else "model.onnx")}))  # The float32 original.
-        model.convert_float_to_float16(keep_io_types=True, op_block_list=DEFAULT_OP_BLOCK_LIST + keep)
+        keep = DEFAULT_OP_BLOCK_LIST + [{ops}]
+        model = OnnxModel(onnx.load({original}))  # The float32 original.
+        model.convert_float_to_float16(keep_io_types=True, op_block_list=keep)
         model.save_model_to_file("mixed.onnx")
     """
     return Fix(

@@ -25,7 +25,9 @@ ROUNDING_NOISE = 0.01
 @rule(Cause.OUTPUT_MISMATCH)
 def check(facts: Facts) -> Iterator[Verdict]:
     wrong = wrong_results(facts)
-    if not (wrong and (facts.find(CONVERTED) or wrong.document.kind is Kind.TITLE)):
+    if not wrong:
+        return
+    if wrong.described and wrong.document.kind is not Kind.TITLE and not facts.find(CONVERTED):
         return
     size = largest_difference(facts)
     explanation = (

@@ -8,25 +8,34 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
-from diagnostics.fixes.repairs.static_shapes import StaticShapes
+from diagnostics.fixes.static import make_static
 from diagnostics.quoting import listing
+from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 
 PARAMETRIZED = Signature(
-    r'ParametrizedDimensionUnsupported\(\s*"(?P<dimension>[^"\n]+)"',
+    r'ParametrizedDimensionUnsupported\(\s*\\?"(?P<dimension>[^"\\\n]+)',
     r"encountered parametrized dimensions '(?P<dimension>[^'\n]+)'",
 )
 
 
-@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED)
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (errors := facts.find_all(PARAMETRIZED)):
         return
     dimensions = [error["dimension"] for error in errors]
     yield Verdict(
         title=f"wonnx needs static shapes, and the model leaves {listing(dimensions)} open",
-        explanation="wonnx stops at the first dynamic dimension, so repeat the fix if it then "
-        "names another. Simplifying the model does not give a dimension a size.",
+        explanation=(
+            "wonnx stops at the first dynamic dimension, so repeat the fix if it then names "
+            "another. Simplifying the model does not give a dimension a size."
+        ),
         evidence=errors[:1],
-        fixes=[StaticShapes(dict.fromkeys(dimensions, 1))],
+        fixes=[
+            make_static(facts, dimensions),
+            Fix(
+                "wonnx also needs the shapes of the intermediate values. If it then asks for one, "
+                "run `nnx prepare -i` on the model."
+            ),
+        ],
     )

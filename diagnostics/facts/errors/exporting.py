@@ -1,0 +1,46 @@
+"""Tells an error raised during an ONNX export from the same error anywhere else in PyTorch."""
+
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.quoting import code
+
+_EXPORTER_AT_WORK = Signature(
+    r"torch[/\\]onnx[/\\]",
+    r"onnx\._?(?:dynamo_)?export\b",
+    r"torch\.onnx\.(?:errors|_internal|OnnxExporterError)",
+    r"exporters[/\\]onnx[/\\]",
+    r"\[torch\.onnx\]",
+    r"ONNX:? (?:starting export|export failure)",
+)
+_CONVERTS = r"export|conver[ts]|\bsav(?:e|ing)|导出|转|保存|변환|変換"
+_EXPORT_NAMED = Signature(
+    rf"(?:{_CONVERTS})[^\n]{{0,60}}onnx",
+    rf"onnx[^\n]{{0,40}}(?:{_CONVERTS})",
+    r"(?:2|to_|get an? |to (?:an? )?|->\s*)onnx",
+)
+_RUNS_THE_RESULT = Signature(
+    r"ORTModel\w*\.forward",
+    r"onnxruntime[/\\]modeling",
+    r"onnx2(?:py)?torch",
+    r"ORTModule|ORTTrainer",
+    r"\bafter (?:\w+ )?(?:export|conver)\w*[^\n]{0,60}\b(?:infer|predict|run)",
+)
+_LINE_OF_SCRIPT = Signature(r"^(?P<source>[^\n]+)\n[ \t]*~+ <--- HERE")
+
+
+def is_exporting(facts: Facts) -> bool:
+    if not facts.about_onnx or facts.find(_RUNS_THE_RESULT):
+        return False
+    return bool(facts.find(_EXPORTER_AT_WORK) or facts.find(_EXPORT_NAMED))
+
+
+def export_error(facts: Facts, signature: Signature) -> Event | None:
+    """A PyTorch error, if it came from an ONNX export."""
+    error = facts.find(signature)
+    return error if error and is_exporting(facts) else None
+
+
+def line_at_fault(error: Event) -> str:
+    """The source line that TorchScript underlines, as a sentence; empty when there is none."""
+    marked = _LINE_OF_SCRIPT.search(error.after(3000))
+    return f" The line is {code(marked['source'])}." if marked else ""

@@ -1,0 +1,41 @@
+"""Ways round an error of PyTorch's exporters."""
+
+from diagnostics.data import exporters
+from diagnostics.facts.facts import Facts
+from diagnostics.fixes.steps import pip_install, shell
+from diagnostics.report import Fix, Step
+from diagnostics.versions import release
+
+TRACE_INSTEAD = Fix(
+    "Or export by tracing: pass the plain `nn.Module`, without `torch.jit.script`. Tracing "
+    "accepts any Python, but keeps only the branches that the example input takes."
+)
+CUSTOM_SYMBOLIC = (
+    "`torch.onnx.register_custom_op_symbolic` (`custom_translation_table` with `dynamo=True`)"
+)
+
+
+def use_dynamo(facts: Facts, claim: str) -> Fix:
+    """`claim` finishes the sentence "Export with the newer exporter, which ..."."""
+    torch = release(facts.environment.torch or "")
+    recent = torch >= release(exporters.first_torch_with_dynamo_default())
+    packages = ["onnx", "onnxscript"] if recent else ["torch", "onnx", "onnxscript"]
+    opening = "Export" if recent else "Upgrade PyTorch, and export"
+    return Fix(
+        f"{opening} with `torch.onnx.export(..., dynamo=True)` at opset 18 or later. That "
+        f"exporter {claim}.",
+        (pip_install(*packages, upgrade=True),),
+    )
+
+
+def use_torchscript(caveat: str = "") -> Fix:
+    return Fix(
+        "Export with the TorchScript exporter: `torch.onnx.export(..., dynamo=False)`, which was "
+        f"the default before torch {exporters.first_torch_with_dynamo_default()}. {caveat}".rstrip()
+    )
+
+
+def install(facts: Facts, *packages: str, upgrade: bool = False) -> Step:
+    if facts.environment.installer == "uv":
+        return shell(["uv", "pip", "install", *["--upgrade"] * upgrade, *packages])
+    return pip_install(*packages, upgrade=upgrade)

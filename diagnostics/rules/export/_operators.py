@@ -1,0 +1,99 @@
+"""The operator that a PyTorch exporter stopped at, and what can stand in for it."""
+
+import re
+
+from diagnostics.facts.errors.exporting import export_error
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.fixes.exporting import CUSTOM_SYMBOLIC
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+
+_OP = r"['\"`]*(?:(?P<space>\w*)::)?(?P<op>\w+)['\"`]*"
+NOT_EXPORTED = Signature(
+    rf"Exporting the operator {_OP} to ONNX opset(?: version)? (?P<opset>\d+)",
+    rf"Exporting the operator {_OP} to ONNX",
+    r"ONNX export failed on ATen operator (?P<op>\w+) because torch\.onnx\.symbolic\w*\.\w+ does "
+    r"not exist",
+    r"Couldn't export operator (?P<space>aten|prim)::(?P<op>\w+)",
+    r"Unsupported: ONNX export of (?P<op>\w+)[^\n]{0,60} in opset (?P<opset>\d+)",
+    r"No ONNX function found for <OpOverload\(op='(?P<space>\w+)\.(?P<op>\w+)",
+    r"Unsupported FX nodes: \{'call_function': \['(?P<space>\w+)\.(?P<op>\w+)",
+    r"Cannot find symbolic function for (?P<space>\w+)::(?P<op>\w+)",
+    r"Unsupported (?P<space>prim)::(?P<op>Constant) kind",
+    r"ONNX export failed on (?P<op>\w+), which is not implemented for opset (?P<opset>\d+)",
+)
+# The same, retold or cut short. Other tools name `aten` operators too, so ONNX must be the target.
+RETOLD = Signature(
+    r"(?P<space>aten)::(?P<op>\w+)[^\n]{0,50}(?:not (?:yet |currently )?supported|unsupported|"
+    r"n't supported|不支持)",
+    r"(?:unsupported\w*|(?:not|n't) (?:support|export)\w*|"
+    r"不支持)[^\n]{0,40}?(?P<space>aten)::(?P<op>\w+)",
+)
+BUILT_IN = ("", "aten", "prim", "prims", "quantized")
+
+_STAND_INS = {
+    r"_upsample_\w+_aa": (
+        "pass `antialias=False` to the resize, which changes the result slightly when it shrinks "
+        "an image"
+    ),
+    r"_?(native_multi_head_attention|transformer_encoder_layer_fwd)": (
+        "call `torch.backends.mha.set_fastpath_enabled(False)` before the export, or export "
+        "outside `torch.no_grad()`"
+    ),
+    r"_?scaled_dot_product\w+": (
+        'load a Hugging Face model with `attn_implementation="eager"`, or write the attention as '
+        "two `matmul` calls and a `softmax`"
+    ),
+    r"fft_\w*shift": "use `torch.roll` by half the size",
+    r"fft_\w+|i?stft|_fft_\w+": (
+        "multiply by precomputed sine and cosine matrices, or do the transform outside the model"
+    ),
+    r"(linalg_)?inv(erse|_ex)?": (
+        "invert the matrix outside the model and pass it in, or use the closed form for a small one"
+    ),
+    r"_?linalg_\w+|svd|cholesky": "compute it outside the model, and pass the result in",
+    r"(nan)?median|kthvalue|quantile": "take the element from `torch.sort` or `torch.topk`",
+    r"searchsorted|bucketize": "count with `(edges < x[..., None]).sum(-1)`",
+    r"cumprod": "use `x.log().cumsum(dim).exp()` for positive values",
+    r"diff": "subtract two slices, as in `x[..., 1:] - x[..., :-1]`",
+    r"expm1": "use `x.exp() - 1`",
+    r"rms_norm": "use `x * torch.rsqrt(x.pow(2).mean(-1, keepdim=True) + eps) * weight`",
+    r"roll": "join two slices with `torch.cat`",
+    r"unflatten": "use `reshape`",
+    r"tri[ul]": "multiply by a mask made from two `torch.arange` calls",
+    r"silu_?": "use `x * torch.sigmoid(x)`",
+    r"hardswish_?": "use `x * F.relu6(x + 3) / 6`",
+    r"__i(and|or|xor)_+": "write `a = a | b` in place of `a |= b`, and likewise for `&=` and `^=`",
+    r"lift_fresh\w*": "create the constant tensor in `__init__`, as a buffer",
+    r"max_unpool\w+": "scatter the values into a flat tensor of zeros",
+    r"adaptive_\w+_pool\w+": (
+        "use a plain pooling layer with the kernel and stride worked out for your input size, or "
+        "an input size that is a multiple of the output size"
+    ),
+    r"view_as_(complex|real)|complex|polar|real|imag|angle": (
+        "keep the real and imaginary parts as two real tensors"
+    ),
+    r"copy_?": (
+        "build the result with `torch.cat` or `torch.where`, in place of assigning to a slice"
+    ),
+}
+
+
+def missing_operator(facts: Facts) -> Event | None:
+    return facts.find(NOT_EXPORTED) or export_error(facts, RETOLD)
+
+
+def operator_name(error: Event) -> str:
+    return code(f"{error['space']}::{error['op']}" if error.get("space") else error["op"])
+
+
+def stand_in(op: str) -> str | None:
+    return next((text for name, text in _STAND_INS.items() if re.fullmatch(name, op)), None)
+
+
+def rewrite(op: str) -> Fix:
+    how = f": {text}" if (text := stand_in(op)) else " with operators that export"
+    return Fix(
+        f"Replace {code(op)}{how}. Or give it a translation of your own, with {CUSTOM_SYMBOLIC}."
+    )

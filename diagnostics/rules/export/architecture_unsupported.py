@@ -1,0 +1,48 @@
+"""Optimum has no export configuration for the model's architecture, or for the task."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.exporting import install
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+ARCHITECTURE = Signature(
+    r"Trying to export a (?P<name>[\w-]+) model, that is a custom or unsupported architecture",
+    r"(?P<name>[\w-]+)(?: \([^)\n]*\))?(?: model type)? is not supported yet(?: for \w+|"
+    r" with the onnx backend)?\. Only (?:\[|\{|dict_keys)",
+)
+TASK = Signature(
+    r"Asked to export a (?P<name>[\w-]+) model for the task (?P<task>[\w-]+)",
+    r"(?P<name>[\w-]+) doesn't support (?:task|feature) (?P<task>[\w-]+)",
+)
+
+
+@rule(Cause.EXPORT_UNSUPPORTED_OP)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(ARCHITECTURE) or facts.find(TASK)) or not facts.about_onnx:
+        return
+    task = f" and the task {code(error['task'])}" if error.get("task") else ""
+    fixes = [
+        Fix(
+            "Upgrade Optimum, as later releases add architectures.",
+            (install(facts, "optimum[onnx]", upgrade=True),),
+        ),
+        Fix(
+            "Or write an `OnnxConfig` for it and pass it as `custom_onnx_configs` to "
+            "`main_export`, or call `torch.onnx.export` on the model directly."
+        ),
+    ]
+    if task:
+        fixes.insert(0, Fix("Pass one of the tasks that the message lists as `--task`."))
+    yield Verdict(
+        title=f"The exporter has no configuration for {code(error['name'])}{task}",
+        explanation=(
+            "It needs one for each architecture, to know the inputs and their dynamic axes."
+        ),
+        evidence=[error],
+        fixes=fixes,
+    )

@@ -1,0 +1,35 @@
+"""The model computes with complex tensors, which the TorchScript exporter cannot translate."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.exporting import use_dynamo
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+COMPLEX = Signature(
+    r"STFT does not currently support complex types",
+    r"Unknown number type: complex",
+    r"ScalarType Complex\w+ is an unexpected tensor scalar type",
+)
+
+
+@rule(Cause.EXPORT_UNSUPPORTED_OP)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(COMPLEX)) or not (facts.about_onnx or "STFT" in error.text):
+        return
+    real = "Rewrite that part to keep the real and imaginary parts as two real tensors."
+    if "STFT" in error.text:
+        real = (
+            "Call `torch.stft(..., return_complex=False)` and export at opset 17 or later, or "
+            "replace it with a `conv1d` over sine and cosine kernels. The last axis then holds "
+            "the real and imaginary parts."
+        )
+    yield Verdict(
+        title="The TorchScript exporter cannot translate complex tensors",
+        explanation="ONNX operators work on real numbers.",
+        evidence=[error],
+        fixes=[Fix(real), use_dynamo(facts, "splits complex tensors into real ones")],
+    )

@@ -1,0 +1,61 @@
+"""skl2onnx or onnxmltools has no converter for a step of a pipeline."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.exporting import install
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+NO_CONVERTER = Signature(
+    r"Unable to find a shape calculator for type '+<class '(?P<type>[\w.]+)",
+    r"Unable to find (?:a shape calculator|converter) for alias '(?P<type>\w+)",
+    r"No proper operator name found for '+<class '(?P<type>[\w.]+)",
+    r"Unable to find a shape calculator for type",
+    r"FunctionTransformer is not supported unless the transform function is",
+)
+BOOSTERS = ("xgboost", "lightgbm")
+
+
+@rule(Cause.EXPORT_UNSUPPORTED_OP)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(NO_CONVERTER)):
+        return
+    path = error.get("type").split(".")
+    name = code(path[-1]) if path[-1] else "a step of the pipeline"
+    own = Fix(
+        "Write a shape calculator and a converter for it, and register both with "
+        "`skl2onnx.update_registered_converter`."
+    )
+    avoid = Fix(
+        f"Replace {name} with a supported estimator, or run that step outside the ONNX model."
+    )
+    if path[0] in BOOSTERS:
+        fixes = [
+            Fix(
+                "Register the converter that onnxmltools has for it, with "
+                "`skl2onnx.update_registered_converter`. Outside a pipeline, call "
+                f"`onnxmltools.convert_{path[0]}` directly.",
+                (install(facts, "onnxmltools", upgrade=True),),
+            )
+        ]
+    elif path[0] == "sklearn":
+        fixes = [
+            Fix(
+                "Upgrade skl2onnx, in case a later release has one.",
+                (install(facts, "skl2onnx", upgrade=True),),
+            ),
+            avoid,
+            own,
+        ]
+    else:
+        fixes = [own, avoid]
+    yield Verdict(
+        title=f"No ONNX converter is registered for {name}",
+        explanation="Each class needs a converter of its own: Python code is not translated.",
+        evidence=[error],
+        fixes=fixes,
+    )

@@ -1,0 +1,55 @@
+"""The model and its example input are on different devices during the export."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.exporting import export_error
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+TWO_DEVICES = Signature(
+    r"Expected all tensors to be on the same device",
+    r"Input type \((?:torch\.|CPU)\w+\) and weight type \((?:torch\.cuda\.|CUDA|"
+    r"MPS)\w+\) should be the same",
+    r"Input type \((?:torch\.cuda\.|CUDA|MPS)\w+\) and weight type \((?:torch\.|"
+    r"CPU)\w+\) should be the same",
+    r"Expected object of (?:backend|device type) \w+ but got (?:backend|device type)",
+    r"Input, output and indices must be on the current device",
+    r"Input and (?:parameter|hidden) tensors are not at the same device",
+    r"Unhandled FakeTensor Device Propagation",
+    r"Tensor for (?:argument|'out')[^\n]{0,40} is on CPU",
+)
+FOLDING = Signature(r"_jit_pass_onnx_constant_fold")
+
+
+@rule(Cause.EXPORT_BAD_INPUT, supersedes=["graph-capture-failed", "example-of-other-dtype"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := export_error(facts, TWO_DEVICES)):
+        return
+    fixes = [
+        Fix(
+            "Put both on the same device. The CPU is simplest: export `model.cpu()` with "
+            "`example.cpu()`. Or move the input with "
+            "`example.to(next(model.parameters()).device)`."
+        ),
+        Fix(
+            "If they already are, look for a tensor that `forward` creates without "
+            "`device=x.device`, or export with `do_constant_folding=False`."
+        ),
+    ]
+    if facts.find(FOLDING):
+        fixes[1] = Fix(
+            "Or keep the GPU, and export with `do_constant_folding=False`: it is that step which "
+            "mixes the devices here."
+        )
+    yield Verdict(
+        title="The export mixes tensors on the CPU with tensors on the GPU",
+        explanation=(
+            "The exporter runs the model once on the example input. The ONNX file does not record "
+            "the device."
+        ),
+        evidence=[error],
+        fixes=fixes,
+    )

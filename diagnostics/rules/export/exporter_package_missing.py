@@ -1,0 +1,62 @@
+"""A package that the export needs is not installed."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.data import exporters
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.exporting import install, use_torchscript
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_PACKAGES = (
+    r"onnx|onnxscript|onnx_ir|onnxsim|onnxslim|onnx_graphsurgeon|onnxoptimizer|"
+    r"onnxconverter_common|onnxmltools|tf2onnx|skl2onnx|paddle2onnx|keras2onnx|onnx2tf|onnx_tf|"
+    r"optimum(?:\.exporters(?:\.onnx)?|\.onnxruntime)?"
+)
+MISSING = Signature(
+    rf"No module named ['\"`]?(?P<module>{_PACKAGES})(?:['\"`]|\s|$)",
+    r"Module (?P<module>onnx) is not installed",
+    r"Please install (?P<module>onnx(?:script)?)(?:\s|$|[,`'])",
+    r"(?P<module>optimum-cli)\W* (?:command not found|is not recognized)",
+)
+DISTRIBUTIONS = {
+    "onnxscript": ["onnx", "onnxscript"],
+    "onnx-ir": ["onnxscript"],
+    "optimum": ["optimum[onnxruntime]"],
+}
+
+
+@rule(Cause.EXPORT_MISSING_DEPENDENCY, supersedes=["graph-capture-failed"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(MISSING)):
+        return
+    module = error["module"].lower()
+    name = "optimum" if module.startswith("optimum") else module.replace("_", "-")
+    if name == "optimum" and not facts.about_onnx:
+        return
+    explanation = {
+        "onnx": "It is a package of its own: neither torch nor onnxruntime brings it.",
+        "onnxscript": (
+            "The exporter that is the default from torch "
+            f"{exporters.first_torch_with_dynamo_default()} needs it, and torch does not bring it."
+        ),
+        "optimum": "From Optimum 2, ONNX support is a package of its own, which this extra brings.",
+    }.get(name, "The converter imports it only when it is used.")
+    fixes = [
+        Fix(
+            "Install it with the Python that runs the export. In a notebook, restart the kernel "
+            "afterwards.",
+            (install(facts, *DISTRIBUTIONS.get(name, [name])),),
+        )
+    ]
+    if name == "onnxscript":
+        fixes.append(use_torchscript("It needs only `onnx`."))
+    yield Verdict(
+        title=f"{code(module)} is not installed in this environment",
+        explanation=explanation,
+        evidence=[error],
+        fixes=fixes,
+    )

@@ -1,0 +1,53 @@
+"""An input is missing from the exported graph, because the trace never saw a tensor use it."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.exporting import is_exporting
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import described, has_crashed
+from diagnostics.facts.signature import Signature
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+DROPPED = Signature(
+    r"\b(?:graph|model|onnx|file)\b[^.\n]{0,30}\b(?:has|have|with|shows?|contains?) (?:no|"
+    r"only one|only 1|just one|fewer|zero) inputs?\b(?P<skip> (?:shape|size|name|dim))?",
+    r"\binputs?\b(?P<skip> (?:shape|size|name|dim|file)\w*)?[^.\n]{0,30}\b(?:(?:is|are|gets?|was|"
+    r"were|goes|went) (?:missing|dropped|removed|lost|gone)|disappear\w*|vanish\w*)",
+    r"\b(?:missing|lost|loses|drops|removes) (?:an? |one |the |"
+    r"some )?(?:\w+ )?inputs?\b[^.\n]{0,30}(?:export|onnx|graph)",
+    r"\binput\b[^.\n]{0,30}\b(?:becomes?|became|turn\w* into) (?:a )?constant",
+    r"输入[^\n]{0,10}(?:消失|丢失|不见|少了)|没有输入",
+)
+TORCH = Signature(r"torch")
+
+
+@rule(Cause.TRACE_FROZE_VALUE, supersedes=["outputs-differ", "harmless-tracer-warning"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if (
+        facts.find(TORCH)
+        and is_exporting(facts)
+        and not has_crashed(facts)
+        and (dropped := described(facts, DROPPED))
+    ):
+        yield Verdict(
+            title="The trace turned an input into a constant, or found it unused",
+            explanation=(
+                "The exporter keeps an input only if tensor operations lead from it to an output. "
+                "A Python number, `.item()`, `.data` or a detour through NumPy cuts that path."
+            ),
+            evidence=[dropped],
+            fixes=[
+                Fix(
+                    "Pass each input as a tensor, and compute the outputs from it with torch "
+                    "operations alone: no `.item()`, `.tolist()`, `.numpy()` or "
+                    "`torch.tensor(...)` in between."
+                ),
+                Fix(
+                    "Where it steers a Python loop or branch, compile that part with "
+                    "`torch.jit.script` and export with `dynamo=False`."
+                ),
+            ],
+            basis=Basis.LIKELY,
+        )

@@ -1,0 +1,82 @@
+"""The model takes or returns an object that an ONNX graph cannot hold."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.steps import python
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+NOT_A_TENSOR = Signature(
+    r"received an input of unsupported type:? '?(?P<type>[\w.]*\w)",
+    r"supported as JIT inputs(?:/outputs)?,? but got '?(?P<type>[\w.]*\w)",
+    r"Only tuples, lists and Variables (?:are )?supported as JIT inputs",
+    r"Found <class '(?P<type>[\w.]+)'> in (?P<output>output), which is not a known type",
+    r"Unsupported input type <class '(?P<type>[\w.]+)'>",
+    r"Expected a value of type 'Tensor[^']*' for "
+    r"argument '\w+' but instead found type '(?P<type>ndarray)'",
+    r"Type '(?P<type>[^'\n]+)' cannot be traced",
+    r"Tracer cannot infer type of",
+    r"Encountering a (?P<type>dict|list) at the (?P<output>output) of the tracer",
+)
+REMEDIES = {
+    "ndarray": (
+        "Convert the example input to a tensor with `torch.from_numpy`, and return tensors too."
+    ),
+    "Cache": (
+        "Export with `use_cache=False`, or wrap the model so that the cache goes in and out as a "
+        "flat tuple of tensors. `optimum-cli export onnx` does that for the architectures that it "
+        "knows."
+    ),
+    "BatchEncoding": (
+        'Pass the tensors themselves, as a tuple: `(batch["input_ids"], batch["attention_mask"])`.'
+    ),
+    "int": (
+        "Pass or return the number as a tensor, with `torch.tensor(value)`, or make it an "
+        "attribute of the module."
+    ),
+    "float": (
+        "Pass or return the number as a tensor, with `torch.tensor(value)`, or make it an "
+        "attribute of the module."
+    ),
+}
+
+
+@rule(Cause.EXPORT_BAD_INPUT, supersedes=["graph-capture-failed", "script-type-mismatch"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(NOT_A_TENSOR)) or not facts.about_onnx:
+        return
+    kind = error.get("type").rpartition(".")[2]
+    name = code(kind) if kind else "another object"
+    wrapper = """
+        class Wrapper(torch.nn.Module):
+            def __init__(self, model):
+                super().__init__()
+                self.model = model
+
+            def forward(self, x):  # Build the objects that the model takes from tensors here.
+                result = self.model(x)
+                return result.boxes, result.scores  # The tensors that you need.
+    """
+    known = [Fix(advice) for ending, advice in REMEDIES.items() if kind.endswith(ending)]
+    yield Verdict(
+        title=(
+            f"The model {'returns' if error.get('output') else 'takes or returns'} {name}, where "
+            "ONNX needs tensors"
+        ),
+        explanation=(
+            "Only tensors, and tuples, lists and dicts of them, can go in and out of an exported "
+            "model."
+        ),
+        evidence=[error],
+        fixes=[
+            *known,
+            Fix(
+                "Export a wrapper that takes tensors and returns a tuple of tensors.",
+                (python(wrapper),),
+            ),
+        ],
+    )

@@ -1,0 +1,54 @@
+"""The exporter is given a checkpoint or a wrapper in place of the `nn.Module` itself."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.exporting import export_error
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+CHECKPOINT = Signature(
+    r"'(?:collections\.)?(?:Ordered)?dict' object has no attribute '(?:training|modules|eval|"
+    r"state_dict|train)'",
+    r"Expected `mod` to be an instance of `torch\.nn\.Module`",
+)
+OTHER_OBJECT = Signature(r"'(?P<type>[\w.]+)' object has no attribute '(?:training|modules)'")
+PARALLEL = Signature(r"DataParallel is not supported by ONNX exporter")
+COMPILED = Signature(
+    r"using FX to (?:torch\.jit\.trace|symbolically trace) a dynamo-optimized function"
+)
+
+
+@rule(Cause.EXPORT_BAD_INPUT, supersedes=["graph-capture-failed"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if error := export_error(facts, CHECKPOINT):
+        given = "a checkpoint's weights"
+        advice = (
+            "Build the model from its class, load the weights with "
+            "`model.load_state_dict(torch.load(path))`, call `model.eval()`, and export that."
+        )
+    elif error := export_error(facts, OTHER_OBJECT):
+        given = f"an object of type {code(error['type'])}"
+        advice = (
+            "Export the `nn.Module` inside it, which is often its `.model`, or wrap the call in a "
+            "module of your own."
+        )
+    elif error := facts.find(PARALLEL):
+        given, advice = "a `DataParallel` wrapper", "Export `model.module`."
+    elif error := export_error(facts, COMPILED):
+        given = "a module that went through `torch.compile`"
+        advice = (
+            "Export the module from before `torch.compile`, which is `model._orig_mod`. For "
+            "ModernBERT, load it with `reference_compile=False`."
+        )
+    else:
+        return
+    yield Verdict(
+        title=f"The exporter is given {given}",
+        explanation="It needs the plain `nn.Module`, so that it can run `forward`.",
+        evidence=[error],
+        fixes=[Fix(advice)],
+    )

@@ -1,0 +1,55 @@
+"""PyTorch can export the operator, but only at a later opset than the one asked for."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.data import exporters
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.exporting import install
+from diagnostics.fixes.reexport import export_at_opset
+from diagnostics.report import Fix
+from diagnostics.rules.export._operators import missing_operator, operator_name, rewrite, stand_in
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.versions import release
+
+ADDED_IN = Signature(
+    r"Support for this operator was added in version (?P<opset>\d+)",
+    r"Please try opset version (?P<opset>\d+)",
+)
+LEAST_OF_MODEL = Signature(
+    r"Opset (?P<opset>\d+) is not sufficient to export (?P<op>[\w-]+)\. At least (?P<least>\d+)"
+    r" is required"
+)
+
+
+@rule(
+    Cause.EXPORT_UNSUPPORTED_OP, supersedes=["operator-not-translated", "operator-form-unsupported"]
+)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := missing_operator(facts) or facts.find(LEAST_OF_MODEL)):
+        return
+    known = exporters.torchscript(error["op"])
+    stated = ADDED_IN.search(error.after(300))
+    least = int(stated["opset"] if stated else error.get("least") or (known.opset if known else 0))
+    asked = int(error.get("opset", "0"))
+    if not (least > asked > 0 or stated):
+        return
+    explanation = (
+        f"The export ran at opset {asked}." if asked else "The export ran at an earlier one."
+    )
+    explanation += " If a library calls the exporter for you, check that it passes your opset on."
+    fix = export_at_opset(facts, least)
+    if known and not stated:  # A release that knew the operator would have named the opset.
+        first = max(known.first_torch, exporters.first_torch_with_opset(least) or "", key=release)
+        if release(facts.environment.torch or "") < release(first):
+            fix = Fix(
+                f"Upgrade PyTorch to {first} or later. {fix.advice}",
+                (install(facts, f"torch>={first}", upgrade=True),),
+            )
+    yield Verdict(
+        title=f"{operator_name(error)} needs opset {least} or later",
+        explanation=explanation,
+        evidence=[error],
+        fixes=[fix, *([rewrite(error["op"])] if stand_in(error["op"]) else [])],
+    )

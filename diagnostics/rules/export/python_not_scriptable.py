@@ -1,0 +1,59 @@
+"""The model uses Python that TorchScript cannot compile."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.exporting import export_error, line_at_fault
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.exporting import TRACE_INSTEAD, use_dynamo
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+NOT_SCRIPTABLE = Signature(
+    r"Compiled functions can't take (?P<variadic>variable number of arguments)",
+    r"UnsupportedNodeError: (?P<what>[\w ]{1,40}?) aren't supported",
+    r"Python builtin <[^>\n]*> is currently not supported in Torchscript",
+    r"cannot create weak reference to 'numpy\.ufunc' object",
+    r"cannot statically infer the expected size of a (?P<starred>list)",
+    r"Unknown type (?:name|constructor) '?(?P<what>[\w.]+)",
+    r"python value of type '(?P<what>\w+)' cannot be used as a value",
+    r"Could not export Python function call '(?P<what>\w+)'",
+    r"torch\.jit\.frontend\.\w+Error",
+    r"Unknown builtin op: (?P<what>aten::\w+)",
+)
+
+
+@rule(Cause.EXPORT_SCRIPT_TYPE)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := export_error(facts, NOT_SCRIPTABLE)):
+        return
+    what = code(error["what"]) if error.get("what") else "this Python"
+    advice = (
+        "Rewrite that line with torch operators, plain loops and annotated types, or mark a "
+        "function that inference does not need with `@torch.jit.unused`."
+    )
+    if error.get("variadic"):
+        what, advice = (
+            "`*args` or `**kwargs`",
+            "Rewrite the function with explicit, annotated arguments.",
+        )
+    elif error.get("starred"):
+        what, advice = (
+            "a starred list",
+            "Write the elements out, as in `x.view(x.size(0), x.size(1), -1)`.",
+        )
+    yield Verdict(
+        title=f"TorchScript cannot compile {what}",
+        explanation=(
+            "It takes a typed subset of Python, without NumPy or other "
+            f"libraries.{line_at_fault(error)}"
+        ),
+        evidence=[error],
+        fixes=[
+            Fix(advice),
+            TRACE_INSTEAD,
+            use_dynamo(facts, "takes the plain module and needs no scripting"),
+        ],
+    )

@@ -1,0 +1,94 @@
+"""An operator has no kernel on the GPU, so it runs on the CPU with copies around it.
+
+The kernel tables say whether another opset or a later release has one.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.data.kernels import Kernel, is_on_record
+from diagnostics.data.operators import operator
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import model_runs
+from diagnostics.facts.signature import Signature
+from diagnostics.facts.symptoms import slowness, wrong_results
+from diagnostics.fixes.reexport import export_at_opset
+from diagnostics.fixes.runtime_upgrade import upgrade_runtime
+from diagnostics.fixes.tuning import show_placement
+from diagnostics.quoting import code, listing
+from diagnostics.report import Fix, Severity
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.versions import series
+
+_OP = r"(?P<op>(?-i:[A-Z][A-Za-z]+))"
+NO_KERNEL = Signature(
+    r"kernel not (?:found in registries|supported\. Fallback to CPU execution provider)"
+    rf" for Op type: {_OP}",
+    rf"Fallback to CPU execution provider for Op type: {_OP}",
+    rf"MemcpyToHost\W+{_OP}\W+MemcpyFromHost",
+    rf"Add MemcpyFromHost after \S*?{_OP}(?:_\d+)?_output",
+)
+COPIES = Signature(r"\d+ Memcpy nodes are added to the graph", r"Memcpy(?:To|From)Host")
+ON_CPU = Signature(
+    rf"\b{_OP}`? (?:ops? |operators? |nodes? |layers? )?(?:\w+ ){{0,2}}(?:falls?|falling|"
+    r"fell) ?back (?:to|on) (?:the )?CPU",
+    rf"\b{_OP}`? (?:ops? |operators? |nodes? |layers? )?(?:\w+ ){{0,2}}(?:runs?|running|executed|"
+    r"placed|assigned) (?:on|to) (?:the )?CPU",
+)
+ASKS = Signature(r"memcpy|\bwarn\w*|\bcop(?:y|ies)\b|fall\w* ?back|kernel|\bcpu\b|警告")
+OPSET = Signature(r"\bopset(?:[ _]version)?\W{0,6}(?P<opset>[12]\d)\b")
+
+
+@rule(Cause.CPU_FALLBACK, supersedes=["shape-nodes-on-cpu", Cause.PERFORMANCE_QUESTION])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not model_runs(facts):
+        return
+    named = facts.find_all(NO_KERNEL) or [
+        event for event in facts.find_all(ON_CPU) if operator(event["op"]) and not facts.is_request
+    ]
+    if not (sign := next(iter(named), None) or facts.find(COPIES)):
+        return
+    if not (
+        facts.titled(ASKS) or slowness(facts) or (facts.says(ASKS) and not wrong_results(facts))
+    ):
+        return
+    ops = [event["op"] for event in named]
+    reason, cures = _from_tables(facts, ops[0]) if ops else ("", [])
+    general = Fix(
+        "Upgrade onnxruntime, or export at an older opset such as 17: GPU kernels for a new opset "
+        "come later. Cast `double` and `int64` data to `float` where you can. A few copies of "
+        "small tensors are harmless."
+    )
+    yield Verdict(
+        title=f"The GPU provider leaves {listing(ops) or 'some nodes'} to the CPU",
+        explanation=(
+            f"{reason or 'It has no kernel for that operator at this opset or type.'} Each such "
+            "node costs a copy to the host and back."
+        ),
+        evidence=[sign.as_description()],  # Any real error ranks higher.
+        fixes=[*(cures or [general]), show_placement(facts)],
+        severity=Severity.WARNING,
+    )
+
+
+def _from_tables(facts: Facts, op: str) -> tuple[str, list[Fix]]:
+    schema, at = operator(op), facts.environment.onnxruntime
+    if not schema or {"dml", "directml"} & {*facts.environment.providers}:
+        return "", []
+    opset = max((int(event["opset"]) for event in facts.find_all(OPSET)), default=None)
+    version = schema.version_at(opset) if opset else None
+    kernel = Kernel(op, version, "cuda")
+    if not is_on_record(at, "cuda") or kernel.constraints(at):
+        return "", []
+    first = kernel.first_release()
+    upgrade = [upgrade_runtime(facts, first)] if first else []
+    served = [
+        v
+        for v in schema.versions
+        if version and v < version and Kernel(op, v, "cuda").constraints(at)
+    ]
+    if not served:
+        return f"onnxruntime {series(at)} has no CUDA kernel for {code(op)}.", upgrade
+    lacking = min(v for v in schema.versions if v > served[-1])
+    reason = f"onnxruntime {series(at)} has no CUDA kernel for {code(op)} from opset {lacking} on."
+    return reason, [export_at_opset(facts, lacking - 1), *upgrade]

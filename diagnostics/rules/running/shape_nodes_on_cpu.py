@@ -1,0 +1,60 @@
+"""onnxruntime warns that some nodes are not on the GPU. It puts shape arithmetic there on purpose.
+
+The warning is in many logs, so it is a cause only when the reporter asks about it.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import described, has_crashed
+from diagnostics.facts.signature import Signature
+from diagnostics.facts.symptoms import wrong_results
+from diagnostics.fixes.static import make_static
+from diagnostics.fixes.tuning import show_placement
+from diagnostics.report import Fix, Severity
+from diagnostics.rules.rule import Verdict, rule
+
+NOT_ASSIGNED = Signature(
+    r"Some nodes were not assigned to the preferred execution provider",
+    r"Force fallback to CPU execution for node",
+    r"VerifyEachNodeIsAssignedToAnEp",
+)
+NO_CAPTURE = Signature(
+    r"cannot use the (?:CUDA )?graph(?: capture)? feature as requested by the user\s+as all"
+)
+ASKS = Signature(
+    r"\bwarn\w*|not assigned|\bnodes?\b[^.\n]{0,40}\b(?:cpu|cuda|gpu)\b|fall\w* ?back|警告"
+)
+
+
+@rule(Cause.CPU_FALLBACK)
+def check(facts: Facts) -> Iterator[Verdict]:
+    blocked = facts.find(NO_CAPTURE)
+    if not (warning := blocked or facts.find(NOT_ASSIGNED)):
+        return
+    asked = facts.titled(ASKS) or (described(facts, ASKS) and not wrong_results(facts))
+    if not blocked and (has_crashed(facts) or not asked):
+        return
+    first = (
+        "Graph capture needs every node that computes on the GPU; from onnxruntime 1.16, shape "
+        "nodes may stay on the CPU."
+        if blocked
+        else "If the speed is fine, the warning is harmless: `log_severity_level = 3` hides it."
+    )
+    yield Verdict(
+        title="Some nodes run on the CPU, which rules out graph capture"
+        if blocked
+        else "onnxruntime keeps shape arithmetic on the CPU by design",
+        explanation=(
+            "`Shape` and the small integer nodes after it are faster there. Only a heavy node on "
+            "the CPU costs time."
+        ),
+        evidence=[warning if blocked else warning.as_description()],  # Any real error ranks higher.
+        fixes=[
+            Fix(f"{first} With static input shapes, those nodes are folded into constants."),
+            show_placement(facts),
+            make_static(facts),
+        ],
+        severity=Severity.ERROR if blocked else Severity.WARNING,
+    )

@@ -1,0 +1,73 @@
+"""A compiler or runtime takes only static shapes, and the model has a dynamic dimension.
+
+This is the general case, for the consumers that have no rule of their own.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.crash import RUNTIME_ERROR
+from diagnostics.facts.errors.exporting import is_exporting
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import described
+from diagnostics.facts.signature import Signature
+from diagnostics.facts.workload import TENSORRT
+from diagnostics.fixes.static import EXPORT_STATIC, fold_shapes, make_static
+from diagnostics.quoting import code
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+
+_DYNAMIC = (
+    r"(?:dynamic|symbolic|variable|unknown)[ _-]?(?:input )?(?:shapes?|dim\w*|batch\w*|axes|axis|"
+    r"sizes?|inputs?)"
+)
+REFUSED = Signature(
+    rf"{_DYNAMIC}[^.\n]{{0,40}}(?:\bnot|n't) (?:yet |currently |be )?(?:support|allow)",
+    r"(?:(?:not|n't) (?:yet |currently )?(?:support|accept|handle|allow)\w*|"
+    rf"unsupported)[^.\n]{{0,24}}{_DYNAMIC}",
+    r"(?:only supports?|supports? only|requires?|needs?|must (?:have|be)|expects?) (?:an? |"
+    r"fully )?(?:static|fixed|concrete)[ -](?:input |sized )?(?:shape|dim|size|tensor)",
+    r"(?:shapes?|dimensions?) (?:\w+ ){0,3}(?:must|should|needs? to) be (?:fully )?(?:static|"
+    r"fixed|known)",
+    r"Your model has dynamic input|Unknown symb\w+ dimension",
+    r"不支持动态|动态[^\n]{0,10}不支持",
+)
+FAILS_WHEN_DYNAMIC = Signature(rf"{_DYNAMIC}|动态(?:输入|尺寸|维度|shape|batch)")
+FAILS = Signature(
+    r"\b(?:fail\w*|errors?|crash\w*|cannot|can't|unable|breaks?|throws?|(?:not|n't) work\w*)\b|"
+    r"报错|失败"
+)
+CONSUMER = Signature(
+    r"\b(?P<name>tensorrt|opencv|openvino|qnn|snpe|nnapi|core ?ml|rknn|tvm|ncnn|mnn|tract|wonnx|"
+    r"barracuda|sentis|hailo|vitis|ascend|tflite|onnx2tf|webnn|migraphx|ezkl|tidl|nncase|tengine|"
+    r"stm32|npu)(?:\b|Execution)"
+)
+
+
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not facts.about_onnx or facts.is_request:
+        return
+    refused = facts.find(REFUSED)
+    consumer = facts.find(CONSUMER)
+    if not (symptom := refused or (consumer and described(facts, FAILS_WHEN_DYNAMIC, FAILS))):
+        return
+    if not consumer and (is_exporting(facts) or facts.find(RUNTIME_ERROR)):
+        return  # onnxruntime takes dynamic shapes, and an exporter's trouble with them is another.
+    name = code(consumer["name"]) if consumer else "The tool that loads the model"
+    other = fold_shapes()
+    if facts.find(TENSORRT):
+        other = Fix(
+            "Or build the engine with an optimization profile: `--minShapes`, `--optShapes` and "
+            "`--maxShapes` for trtexec."
+        )
+    yield Verdict(
+        title=f"{name} needs static shapes for this model",
+        explanation=(
+            "A dynamic dimension is valid ONNX, but a compiler that plans memory ahead needs a "
+            "number for it."
+        ),
+        evidence=[symptom.as_description()],
+        fixes=[make_static(facts), other, EXPORT_STATIC],
+        basis=Basis.LIKELY,
+    )

@@ -1,0 +1,61 @@
+"""A TensorRT profile does not fit the model, or does not cover the shape that is fed."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.static import make_static
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.running._tensorrt import build_with_profile
+
+STATIC_MODEL = Signature(
+    r"Static model does not take explicit shapes",
+    r"profile \d+ has min=\d+, ?opt=\d+, ?max=\d+ but tensor has \d+",
+    r"Input tensor \S+ has static dimensions that don't match k(?:MIN|OPT|MAX) dimensions",
+)
+OUTSIDE = Signature(
+    r"does not satisfy any optimization profiles",
+    r"condition: profileM(?:ax|in)Dims\.d\[i\]",
+    r"Supplied binding dimension \[[\d,]+\] for bindings\[\d+\] exceed min ~ max range",
+)
+NOT_SET = Signature(
+    r"allInputDimensionsSpecified", r"Not all (?:input )?(?:shapes|dimensions) are specified"
+)
+
+
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if error := facts.find(STATIC_MODEL):
+        title = "The profile gives a range for a dimension that the model fixes"
+        explanation = "A profile cannot make a static dimension dynamic."
+        fixes = [
+            Fix(
+                "Export the model again with `dynamic_axes` for that dimension. Or keep the "
+                "static shape, and leave out `--minShapes`, `--optShapes` and `--maxShapes`."
+            )
+        ]
+    elif error := facts.find(OUTSIDE):
+        title = "The input's shape lies outside the engine's optimization profile"
+        explanation = "An engine takes only the range of shapes that it was built for."
+        fixes = [
+            build_with_profile(facts),
+            Fix("Or resize, pad or split the input so that it is within the range."),
+        ]
+    elif error := facts.find(NOT_SET):
+        title = "The engine is run before its dynamic inputs are given a shape"
+        explanation = (
+            "The optimization profile gives only a range. Each execution context needs the real "
+            "shape."
+        )
+        fixes = [
+            Fix(
+                "Call `context.set_input_shape(name, shape)` for each dynamic input before you "
+                "allocate buffers and run (`set_binding_shape` before TensorRT 8.5)."
+            ),
+            make_static(facts),
+        ]
+    else:
+        return
+    yield Verdict(title=title, explanation=explanation, evidence=[error], fixes=fixes)
