@@ -90,7 +90,7 @@ class Database:
         with self._engine.begin() as connection:
             yield connection
 
-    def rows(self, query: str, /, **values: Any) -> Sequence[sa.Row[Any]]:
+    def rows(self, query: str, /, **values: Any) -> Sequence[Any]:
         with self.transaction() as connection:
             return connection.execute(sql(query), values).all()
 
@@ -110,13 +110,14 @@ class Database:
 
     def raise_mark(self, name: str, to: float, if_before: float | None = None) -> bool:
         """Move a mark forward. Of several processes that try the same move, one succeeds."""
-        return 0 < self.execute(
+        moved = self.execute(
             "INSERT INTO triage_marks VALUES (:name, :to) "
             "ON CONFLICT (name) DO UPDATE SET at = :to WHERE triage_marks.at < :limit",
             name=name,
             to=to,
             limit=to if if_before is None else if_before,
         )
+        return moved > 0
 
     def close(self) -> None:
         self._engine.dispose()

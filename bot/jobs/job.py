@@ -57,7 +57,7 @@ class Job:
     failures: int = 0  # Errors in this phase.
     crashes: int = 0  # Workers that died in this phase.
     worker: str | None = None  # Who is in the middle of this phase.
-    requester: str | None = None
+    requester: str | None = None  # Whose quota it counts against, if anyone's.
     received_at: float = field(default_factory=time.time)
     phase_at: float = field(default_factory=time.time)  # When this phase was reached.
     tasked_at: float | None = None  # When the issue was read for a diagnosis.

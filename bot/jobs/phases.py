@@ -17,6 +17,7 @@ from bot.jobs.retention import clean_up
 from bot.jobs.roster import Gpu, Roster
 from bot.jobs.store import JobHistory, JobStore
 from bot.settings import Settings
+from bot.stale import sweep
 from bot.task import Context, Outcome
 from diagnostics.quoting import printable, shorten
 from diagnostics.report import Report
@@ -67,7 +68,7 @@ class Phases:
         return {
             "phase": Phase.EXAMINE,
             "work": Work(task=decision).encode(),
-            "requester": decision.requester,
+            "requester": decision.requester if decision.is_metered else None,
             "tasked_at": time.time(),
         }
 
@@ -122,14 +123,13 @@ class Phases:
         return finished(Outcome(kind="cleaned", detail=f"Sweeps queued: {len(repositories)}."))
 
     def _sweep(self, job: Job) -> Changes:
-        from bot.stale import sweep
-
         return finished(sweep(self._context(job)))
 
     def _context(self, job: Job) -> Context:
         assert self.github and job.repository
         repository = self.github.repository(job.repository, job.installation)
-        return Context(repository, JobHistory(self.store.database))
+        origins = self.settings.extra_download_origins
+        return Context(repository, JobHistory(self.store.database), extra_origins=origins)
 
 
 def _require_space(folder: Path) -> None:

@@ -125,7 +125,6 @@ class JobHistory:
 
     def count_runs(self, repository: str, since: datetime, requester: str | None = None) -> int:
         query = "SELECT count(*) FROM triage_jobs WHERE repository = :name AND tasked_at >= :since"
-        if requester:
-            query += " AND requester = :requester"
+        query += " AND requester = :requester" if requester else " AND requester IS NOT NULL"
         values = {"name": repository, "since": since.timestamp(), "requester": requester}
         return int(self.database.value(query, **values))

@@ -1,4 +1,4 @@
-"""A worker process: it announces itself, takes jobs from its queues, and drains when told to stop."""
+"""A worker process: it announces itself, takes jobs, and drains when told to stop."""
 
 import logging
 import math

@@ -2,7 +2,6 @@
 
 import errno
 import logging
-import os
 import socket
 import time
 from collections.abc import Callable
@@ -15,6 +14,8 @@ from bot.service.errors import SetupError, explaining_setup_errors
 from bot.settings import PREFIX, Settings, load_settings
 
 log = logging.getLogger(__name__)
+
+_PORT_PATIENCE_SECONDS = 2  # A service that was just killed may still hold the port.
 
 
 @click.command("serve")
@@ -52,7 +53,6 @@ def _work(settings: Settings, listener: socket.socket) -> None:
     from bot.jobs.worker import Worker
 
     listener.close()
-    os.nice(5)  # GitHub waits for the webhook's answer; nobody waits on a model to the second.
     Worker(settings).run()
 
 
@@ -74,7 +74,7 @@ def _prepare_database(settings: Settings) -> None:
 def _listen(host: str, port: int) -> socket.socket:
     """The supervisor holds the socket, so connections wait while the web process restarts."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    deadline = time.monotonic() + 2  # A service that was just killed may still hold the port.
+    deadline = time.monotonic() + _PORT_PATIENCE_SECONDS
     while True:
         try:
             return socket.create_server((host, port), family=family, backlog=1024)

@@ -46,6 +46,7 @@ class Supervisor:
         context = multiprocessing.get_context("fork")
         child = context.Process(target=_play, args=(self._roles[role], os.getpid()), name=role)
         child.start()
+        log.info("Started the %s process, with pid %s.", role, child.pid)
         self._children[role] = (child, time.monotonic())
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 import psutil
 import requests
 
+from bot.events import Event
 from bot.jobs.database import Database
 from bot.jobs.job import Job, Phase
 from bot.jobs.roster import Roster
@@ -71,6 +72,11 @@ class Process:
             return [process, *process.children(recursive=True)]
         return []
 
+    def child(self, role):
+        """The newest "web" or "worker" process of `serve`."""
+        pids = re.findall(rf"Started the {role} process, with pid (\d+)", self.output)
+        return psutil.Process(int(pids[-1]))
+
     def signal(self, number):
         self.popen.send_signal(number)
 
@@ -111,11 +117,16 @@ class Service:
                 process.kill()
         self.database.close()
 
-    def start(self, *arguments, module="bot", **settings):
-        """Run a command of `onnx-triage`. A setting given as None is left out."""
-        env = environment(**{**self.given, **settings})
+    def start(self, *arguments, altered=None, wrapper=(), **settings):
+        """Run a command of `onnx-triage`. A setting given as None is left out.
+
+        `altered` is the environment for tests/support/altered_service.py, to run that instead.
+        """
+        env = environment(**{**self.given, **settings}) | (altered or {})
+        module = "bot" if altered is None else "tests.support.altered_service"
+        argv = [*wrapper, sys.executable, "-m", module, *arguments]
         log_path = self.folder / f"process-{len(self.processes)}.log"
-        self.processes.append(Process([sys.executable, "-m", module, *arguments], env, log_path))
+        self.processes.append(Process(argv, env, log_path))
         return self.processes[-1]
 
     def serve(self, *arguments, **settings):
@@ -135,6 +146,25 @@ class Service:
     def run_daily_job(self):
         self.jobs.add(Job(f"daily:{uuid.uuid4()}", "daily", Phase.DAILY))
         self.settle()
+
+    def job_for(self, issue):
+        """The job that the webhook would make of this fake issue's opening."""
+        event = Event(
+            name="issues",
+            action="opened",
+            repository=issue.repository.name,
+            number=issue.number,
+            sender=issue.author,
+            installation=issue.repository.installation,
+        )
+        return Job.for_event(str(uuid.uuid4()), event)
+
+    def add_job(self, issue):
+        self.jobs.add(job := self.job_for(issue))
+        return job
+
+    def dbos_table(self, name):
+        return name if self.database.is_sqlite else f"dbos.{name}"
 
     def get(self, path):
         return self.http.get(self.url + path, timeout=30)

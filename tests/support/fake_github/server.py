@@ -33,6 +33,7 @@ class Fault:
     after: bool = False  # Do what was asked first, so that only the answer is lost.
     message: str = "Server Error"
     headers: dict = field(default_factory=dict)
+    when: object = lambda: True  # Asked on each request that matches.
     call: object = None  # Called just before the answer: to wait, or to change the world.
 
 
@@ -166,7 +167,8 @@ class FakeGitHub:
     def take_fault(self, verb, path):
         with self.lock:
             for fault in self.faults:
-                if fault.times and re.fullmatch(fault.verb, verb) and re.search(fault.path, path):
+                matches = re.fullmatch(fault.verb, verb) and re.search(fault.path, path)
+                if matches and fault.times and fault.when():
                     fault.times -= 1
                     return fault
             if self._random.random() < self._failure_rate:

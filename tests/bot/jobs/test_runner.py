@@ -1,0 +1,178 @@
+"""What each kind of failure means for a job. The queue is left out: the test is the queue."""
+
+import errno
+import time
+import uuid
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from bot.github import api, comments
+from bot.github.client import GitHub
+from bot.github.errors import RateLimitedError, UnavailableError
+from bot.jobs import phases, runner
+from bot.jobs.gpu import concerns_gpu
+from bot.jobs.job import Job, Phase
+from bot.jobs.phases import Phases
+from bot.jobs.redelivery import recover_deliveries
+from bot.jobs.runner import Runner
+from bot.jobs.throttle import SharedThrottle
+from bot.task import Task
+from diagnostics.options import IssueText
+from diagnostics.report import ModelSummary, Report
+from tests.support.fake_github.server import Delivery
+from tests.support.reporting import ERROR
+
+
+@pytest.fixture(autouse=True)
+def no_pauses(monkeypatch):
+    monkeypatch.setattr(api, "RETRY_PAUSES", ())
+    monkeypatch.setattr(comments, "RETRY_PAUSES", ())
+
+
+@pytest.fixture
+def store(installation):
+    return installation.jobs
+
+
+@pytest.fixture
+def github(installation):
+    return installation.github
+
+
+def make_runner(installation, caps=None):
+    def throttle(account):
+        return SharedThrottle(installation.database, account, caps or {}, lambda: None)
+
+    settings, store = installation.settings, installation.jobs
+    client = GitHub(settings, throttle)
+    return Runner(
+        "w", store, Phases(settings, store, installation.roster, client, settings.work_dir, None)
+    )
+
+
+def run_once(worker, store, job):
+    """What one workflow would do."""
+    attempt = store.get(job.id).attempt
+    while worker.advance(job.id, attempt):
+        pass
+    return store.get(job.id)
+
+
+def failing_job(store, error, **fields):
+    def run(job):
+        raise error
+
+    job = Job(str(uuid.uuid4()), "test", Phase.EXAMINE, "acme/models", 1, **fields)
+    store.add(job)
+    return Runner("w", store, SimpleNamespace(run=run)), job
+
+
+@pytest.mark.parametrize(
+    "error", [UnavailableError("502"), OSError(errno.ENOSPC, "No space left on device")]
+)
+def test_an_outage_is_waited_out_for_a_week(store, error):
+    worker, job = failing_job(store, error, failures=50)
+    assert run_once(worker, store, job).phase is Phase.EXAMINE
+    worker, job = failing_job(store, error, phase_at=time.time() - runner.PATIENCE_SECONDS - 1)
+    assert run_once(worker, store, job).outcome == "failed"
+
+
+def test_an_hours_rate_limit_holds_no_worker(store):
+    worker, job = failing_job(store, RateLimitedError("Wait.", time.time() + 3600))
+    job = run_once(worker, store, job)
+    (workflow,) = store.database.queues.list_workflows(workflow_ids=[job.workflow_id])
+    assert (job.worker, workflow.status) == (None, "DELAYED")
+    assert workflow.delay_until_epoch_ms / 1000 > time.time() + 3500
+
+
+def test_a_bug_is_tried_three_times_and_then_shown(store):
+    worker, job = failing_job(store, ValueError("odd \0 input"))
+    outcomes = [run_once(worker, store, job).outcome for _ in range(3)]
+    assert outcomes == [None, None, "failed"]
+    assert store.get(job.id).detail.startswith("ValueError: odd")
+
+
+def test_at_the_cap_on_new_content_a_reply_waits_and_is_not_diagnosed_again(installation, store):
+    repository = installation.github.repository(installation=5)
+    worker = make_runner(installation, caps={60: 4})
+    issues = [repository.add_issue(body=ERROR) for _ in range(5)]
+    jobs = [run_once(worker, store, installation.add_job(issue)) for issue in issues]
+    writes = [x for x in installation.github.requests if x.method != "GET" and x.login]
+    assert len([x for x in writes if f"/{repository.name}/" in x.path]) == 4
+    assert (jobs[0].phase, jobs[-1].phase) == (Phase.DONE, Phase.PUBLISH)
+
+    store.database.execute("DELETE FROM triage_writes")
+    assert run_once(worker, store, jobs[-1]).outcome == "posted"
+
+
+def test_a_delayed_report_does_not_replace_a_newer_one(installation, store, github):
+    worker, issue = make_runner(installation), github.repository().add_issue(body=ERROR)
+    github.fail("POST", "/comments")
+    delayed = run_once(worker, store, installation.add_job(issue))
+    issue.body = ERROR.replace("Where_2", "Where_9")
+    run_once(worker, store, installation.add_job(issue))
+    assert run_once(worker, store, delayed).outcome == "overtaken"
+    assert ["Where_9" in comment.body for comment in issue.comments] == [True]
+
+
+def test_a_report_made_on_a_full_disk_is_thrown_away(installation, store, github, monkeypatch):
+    monkeypatch.setattr(phases, "LEAST_FREE_BYTES", 2**62)
+    issue = github.repository().add_issue(body=github.attach("error.log", ERROR))
+    job = run_once(make_runner(installation), store, installation.add_job(issue))
+    assert (job.phase, job.detail) == (Phase.EXAMINE, "The data folder's disk is full.")
+
+
+def test_the_daily_job_sweeps_each_repository_once(installation, store, github):
+    repository, worker = github.repository(installation=9), make_runner(installation)
+    with github.ago(days=40):
+        issue = repository.add_issue(body=ERROR)
+        run_once(worker, store, installation.add_job(issue))
+    daily = Job("daily:test", "daily", Phase.DAILY)
+    store.add(daily)
+    assert run_once(worker, store, daily).outcome == "cleaned"
+    assert run_once(worker, store, store.get(f"daily:test:{repository.name}")).phase is Phase.DONE
+    assert "stale" in issue.labels
+
+
+def test_only_deliveries_that_were_really_missed_are_asked_for_again(installation, store, github):
+    def logged(guid, status, event="issues", **fields):
+        attempt = Delivery(event, {}, guid, github.new_id(), False, github.now(), status)
+        github.deliveries.append(replace(attempt, **fields))
+
+    github.hook_url, github.page_size = f"{github.url}/no-such-hook", 2
+    with github.ago(days=4):
+        logged("expired", 503)
+    logged("timed-out", 0)
+    logged("refused", 503)
+    logged("mended", 503)
+    logged("mended", 202, redelivery=True)
+    logged("just-retried", 503, redelivery=True)
+    logged("stored-late", 0)
+    store.add(Job("stored-late", "test", Phase.DONE))
+    logged("malformed", 400)
+    logged("unwanted", 503, "push")
+    known = len(github.deliveries)
+
+    for _ in range(2):  # As two workers would.
+        recover_deliveries(GitHub(installation.settings).api, store, interval=60)
+    assert [attempt.guid for attempt in github.deliveries[known:]] == ["timed-out", "refused"]
+    github.hook_url = None
+
+
+@pytest.mark.parametrize(
+    ("body", "fields", "has_model", "expected"),
+    [
+        ("Fails with CUDAExecutionProvider", {}, True, True),
+        ("trtexec rejects it", {}, True, True),
+        ("Fails on the CPU", {}, True, False),
+        ("Fails on the CPU", {"gpu": "always"}, True, True),
+        ("Fails with CUDA", {}, False, False),
+        ("Fails with CUDA", {"run": False}, True, False),
+    ],
+)
+def test_which_reports_concern_a_gpu(body, fields, has_model, expected):
+    task = Task(number=1, requester="reporter", texts=(IssueText(body),), **fields)
+    report = Report(models=(ModelSummary("model.onnx", "", ""),) * has_model)
+    assert concerns_gpu(task, report) is expected

@@ -1,0 +1,53 @@
+"""`onnx-triage`, altered to bring about what no real input can.
+
+- An issue titled "kill the worker" does so.
+- The lab's patience is short, and the supervisor restarts a process at once.
+- With PRETEND_GPU set to a folder, the machine has a GPU. A "CUDA" run is a real run on the CPU
+  that also reports the hash of each file it got. It waits while the file `busy` is in the folder,
+  and the GPU is unfit while `broken` is.
+"""
+
+import hashlib
+import os
+import signal
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from bot.cli import main
+from bot.jobs import phases, worker
+from bot.jobs.roster import Gpu
+from bot.service import supervisor
+from diagnostics.lab.lab import Lab
+
+GPU = Path(os.environ["PRETEND_GPU"]) if "PRETEND_GPU" in os.environ else None
+
+diagnose_files = phases.diagnose_files
+
+
+def altered_diagnose_files(task, files, folder, settings, provider="cpu"):
+    if task.texts[0].title == "kill the worker":
+        os.kill(os.getpid(), signal.SIGKILL)
+    report = diagnose_files(task, files, folder, settings)
+    if provider == "cpu":
+        return report
+    while (GPU / "busy").exists():
+        time.sleep(0.02)
+    hashes = ", ".join(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)
+    return replace(report, notices=(f"A pretend GPU got {hashes}.",))
+
+
+def inspect_pretend_gpu(settings):
+    if (GPU / "broken").exists():
+        return Gpu(fit=False, reason="It fell off the bus.")
+    return Gpu(fit=True, gpu="Pretend", driver="580.1", cuda="13.0", onnxruntime="1.32.0")
+
+
+if __name__ == "__main__":
+    phases.diagnose_files = altered_diagnose_files
+    supervisor._SHORTEST_LIFE_SECONDS = 0
+    Lab.step_seconds = lambda lab, facts: float(os.environ.get("STEP_SECONDS", 30))
+    if GPU:
+        phases.inspect_this_gpu = worker.inspect_this_gpu = inspect_pretend_gpu
+        worker.has_gpu_build = lambda: True
+    main()
