@@ -1,0 +1,128 @@
+"""Which package has which execution provider, in each binding."""
+
+from dataclasses import dataclass
+
+from diagnostics.fixes.setup import commands, tables
+from diagnostics.fixes.setup.cuda import switch_runtime
+from diagnostics.fixes.setup.machine import Machine
+from diagnostics.fixes.steps import shell
+from diagnostics.report import Fix
+
+_ALIASES = {"directml": "dml", "trt": "tensorrt", "mkldnn": "dnnl", "gpu": "cuda"}
+
+
+@dataclass(frozen=True)
+class Provider:
+    title: str
+    flag: str  # For build.sh.
+    pip: str | None = None
+    nuget: str | None = None
+    systems: tuple[str, ...] = ("linux", "windows")
+    remark: str = ""
+
+
+_GPU = ("onnxruntime-gpu", "Microsoft.ML.OnnxRuntime.Gpu")
+_PROVIDERS = {
+    "cuda": Provider("CUDA", "--use_cuda", *_GPU),
+    "tensorrt": Provider("TensorRT", "--use_tensorrt", *_GPU),
+    "dml": Provider(
+        "DirectML",
+        "--use_dml",
+        "onnxruntime-directml",
+        "Microsoft.ML.OnnxRuntime.DirectML",
+        systems=("windows",),
+    ),
+    "openvino": Provider(
+        "OpenVINO", "--use_openvino", "onnxruntime-openvino", "Intel.ML.OnnxRuntime.OpenVino"
+    ),
+    "qnn": Provider(
+        "QNN",
+        "--use_qnn",
+        "onnxruntime-qnn",
+        "Microsoft.ML.OnnxRuntime.QNN",
+        systems=("linux", "windows", "android"),
+        remark="On Android the package is `onnxruntime-android-qnn`.",
+    ),
+    "migraphx": Provider("MIGraphX", "--use_migraphx", "onnxruntime-migraphx", systems=("linux",)),
+    "rocm": Provider(
+        "ROCm",
+        "--use_rocm",
+        systems=("linux",),
+        remark="Install AMD's `onnxruntime-rocm` wheel for your ROCm version in place of "
+        "`onnxruntime`. From 1.23 on, `onnxruntime-migraphx` and its provider replace it.",
+    ),
+    "coreml": Provider("CoreML", "--use_coreml", "onnxruntime", systems=("macos", "ios")),
+    "nnapi": Provider(
+        "NNAPI", "--use_nnapi", systems=("android",), remark="`onnxruntime-android` has it."
+    ),
+    "vitisai": Provider(
+        "Vitis AI", "--use_vitisai", remark="AMD's Ryzen AI installer brings a build that has it."
+    ),
+    **{
+        name.lower(): Provider(name, f"--use_{name.lower()}")
+        for name in ("DNNL", "XNNPACK", "ACL", "ArmNN", "CANN", "RKNPU", "SNPE", "TVM", "WebGPU")
+    },
+}
+
+
+def find_provider(name: str) -> Provider | None:
+    key = name.lower().removesuffix("executionprovider").removesuffix("_v2")
+    return _PROVIDERS.get(_ALIASES.get(key, key))
+
+
+def get_provider(machine: Machine, provider: Provider) -> list[Fix]:
+    """The ways to a build that has the provider."""
+    if machine.os == "macos" and "macos" not in provider.systems:
+        return [
+            Fix(
+                f"There is no {provider.title} provider for macOS. Ask for "
+                "`CoreMLExecutionProvider` or `CPUExecutionProvider`, which `onnxruntime` has."
+            )
+        ]
+    if machine.os == "linux" and "linux" not in provider.systems:
+        return [Fix(f"There is no {provider.title} provider for Linux: ask for another one.")]
+    from_source = Fix(
+        f"{provider.remark} If you build onnxruntime from source, pass `{provider.flag}`, and see "
+        "that no other copy of it is loaded in its place.".lstrip()
+    )
+    return [*_from_a_package(machine, provider), from_source]
+
+
+def _from_a_package(machine: Machine, provider: Provider) -> list[Fix]:
+    is_nvidia = provider.pip == "onnxruntime-gpu"
+    if machine.binding == "python" and is_nvidia:
+        fix = switch_runtime(machine)
+        return [fix] if fix else []
+    if machine.binding == "python" and provider.pip:
+        advice = f"Remove every onnxruntime package, then install `{provider.pip}` alone."
+        spans = tables.wheel_spans(provider.pip, "windows-x86_64")
+        if spans and machine.python and machine.python not in spans:
+            advice += f" It has wheels for Python 3.{min(spans)} to 3.{max(spans)} only."
+        return [Fix(advice, commands.replace_runtime(machine, provider.pip, also=provider.pip))]
+    if machine.binding == "csharp" and provider.nuget:
+        advice = (
+            f"Make `{provider.nuget}` the only native onnxruntime package: remove "
+            '`Microsoft.ML.OnnxRuntime`, or reference it with `ExcludeAssets="all"` if another '
+            "package pulls it in. Then delete `bin` and `obj`, and rebuild for x64."
+        )
+        return [Fix(advice, (shell(["dotnet", "add", "package", provider.nuget]),))]
+    if machine.binding == "rust":
+        feature = "directml" if provider.title == "DirectML" else provider.title.lower().split()[0]
+        step = shell(["cargo", "add", "ort", "--features", feature])
+        advice = (
+            f"Turn on the `{feature}` feature of `ort`. A library that you supply needs it too."
+        )
+        return [Fix(advice, (step,))]
+    native = {
+        "java": "Depend on `com.microsoft.onnxruntime:onnxruntime_gpu` in place of `onnxruntime`, "
+        "and exclude the CPU artifact wherever another dependency brings it in.",
+        "javascript": "`onnxruntime-node` has CUDA on Linux x64 only, and its install script "
+        "downloads it, so reinstall with scripts allowed. On Windows, ask for `dml`.",
+        "cpp": "Link against the GPU release archive (`onnxruntime-*-gpu-*`) or the "
+        "`Microsoft.ML.OnnxRuntime.Gpu` package, and ship all of its libraries beside the program.",
+    }
+    if is_nvidia:
+        return [Fix(native[machine.binding])]
+    if machine.binding == "cpp" and provider.nuget:
+        return [Fix(f"Use the headers and libraries of the `{provider.nuget}` NuGet package.")]
+    return []

@@ -1,0 +1,51 @@
+"""Reads the signs that the installed build lacks a provider."""
+
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.fixes.setup.providers import find_provider
+
+_NAME = r"(?P<provider>[A-Za-z]+)ExecutionProvider"
+_NOT_AVAILABLE = Signature(
+    rf"Specified provider \W{{0,2}}{_NAME}\W{{0,2}} is not in",
+    rf"{_NAME}[^\n]{{0,120}} does not contain a subset of available providers",
+    rf"Asked to use \W?{_NAME}\W? as an ONNX Runtime execution provider, but the available",
+    rf"Asked to use \W?{_NAME}\W?, but \W?onnxruntime-\w+\W? package was not found",
+    rf"Unknown Provider Type: {_NAME}",
+    rf"{_NAME}\W? (?:is |was )?(?:not (?:in )?available|unavailable|not found|missing|not "
+    r"listed|not in )",
+    r"Please compile with -DSHERPA_ONNX_ENABLE_(?P<provider>GPU|DIRECTML)=ON",
+    r"execution-providers?: invalid choice: \W(?P<provider>cuda|dml|directml|tensorrt|"
+    r"rocm|openvino)",
+)
+_CPU_ONLY = Signature(
+    r"providers?(?:\(\))?\W[^\[]{0,100}"
+    r"\[\s*(?:\WAzureExecutionProvider\W,\s*)\WCPUExecutionProvider\W\s*\]",
+    r"available.providers\(\)[^\[]{0,100}\[\s*\WCPUExecutionProvider\W\s*\]",
+    r"get_device\(\)[^\n]{0,40}\s{0,3}\W{0,3}(?-i:CPU)\b",
+    r"available.providers\S* (?:only (?:\w+ )?|\w+ only )\W?(?:CPU|Azure)",
+)
+_HAS_CUDA = Signature(r"available.providers[^\[]{0,100}\[[^\]]{0,100}CUDAExecutionProvider")
+_BOTH_INSTALLED = Signature(
+    r"multiple onnxruntime packages are installed",
+    r"both \W?onnxruntime\W? and \W?onnxruntime-gpu",
+    r"\W?onnxruntime-gpu\W? is installed, but GPU dependencies are not loaded",
+)
+
+
+def missing_provider(facts: Facts) -> Event | None:
+    events = facts.find_all(_NOT_AVAILABLE)
+    return next((event for event in events if find_provider(event["provider"])), None)
+
+
+def cpu_only(facts: Facts) -> Event | None:
+    """Output that shows a CPU build."""
+    return None if facts.is_request or facts.find(_HAS_CUDA) else facts.find(_CPU_ONLY)
+
+
+def both_packages(facts: Facts) -> bool:
+    installed = {"onnxruntime", "onnxruntime-gpu"} <= set(facts.environment.packages)
+    return installed or bool(facts.find(_BOTH_INSTALLED))
+
+
+def overlap_warning(facts: Facts) -> Event | None:
+    return facts.find(_BOTH_INSTALLED)

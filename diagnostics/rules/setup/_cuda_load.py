@@ -1,0 +1,161 @@
+"""Reads a failure to load the CUDA provider: which library, and what the build needs."""
+
+import re
+from dataclasses import dataclass, replace
+
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.fixes.setup.cuda import (
+    cuda_fixes,
+)
+from diagnostics.fixes.setup.machine import Build, Machine
+from diagnostics.report import Fix
+from diagnostics.rules.setup._reading import (
+    machine_of,
+    onnx_error,
+)
+from diagnostics.versions import major
+
+_LIBRARY = (
+    r"(?P<library>(?:lib)?(?:cublas(?:Lt)?|cudart|cufft|curand|cusparse|nvrtc|nvJitLink|cudnn\w*?)"
+    r"(?:\.so(?:\.\d+)*|64_\d+(?:_\d)?\.dll))"
+)
+_NAMES_A_LIBRARY = Signature(
+    r"libcu", r"libnv", r"cublas", r"cudnn", r"cudart", r"cufft", r"nvrtc", r"curand"
+)
+_MISSING = Signature(
+    rf"with error: {_LIBRARY}: (?:cannot|No such)",
+    rf"depends on \W{{0,2}}{_LIBRARY}",
+    rf"{_LIBRARY}: cannot open shared",
+    rf"(?:could not|couldn't|cannot|can't|unable to|failed to) (?:locate|find|load|open)"
+    rf"(?: (?:the|library|any of))* \W{{0,2}}{_LIBRARY}",
+    rf"{_LIBRARY}\W{{0,3}} (?:=> |is |was |file )?(?:not found|missing|lost|cannot be found)",
+    rf"(?:missing|not found|找不到|缺少)\W{{0,4}}{_LIBRARY}",
+    rf"make sure {_LIBRARY} is in your",
+)
+_CUDNN_UNAVAILABLE = Signature(
+    r"cuDNN is unavailable or disabled",
+    r"CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED",
+    r"Cannot load symbol cudnn",
+)
+# Only releases up to 1.18, whose default packages are CUDA 11 builds, word it like this.
+_OLD_WORDING = Signature(
+    r"CUDA_PATH is set but CUDA wasn'?t able to be loaded",
+    r"Failed to create CUDAExecutionProvider\W+Please reference",
+)
+_NOT_LOADED = Signature(
+    r"LoadLibrary failed with error 126[^\n]{0,300}(?:\n[^\n]{0,200})?providers_cuda",
+    r"Error loading \W[^\n]{0,300}providers_cuda\.dll",
+    r"Failed to load library \S*providers_cuda",
+    r"Failed to create \W?CUDAExecutionProvider",
+    r"CUDA_PATH is set but",
+    r"ExecutionProvider_Cuda: Failed to load shared library",
+    r"error 126[^\n]{0,80}(?:cuda|gpu)",
+    r"providers_cuda\.(?:dll|so)[^\n]{0,80}(?:error 126|(?:not|n't|fails to|failed "
+    r"to) (?:be )?load)",
+)
+_REQUIRES = Signature(r"Require cuDNN (?P<cudnn>\d{1,2})\S{0,3} and CUDA (?P<cuda>\d{1,2})")
+# A library that is there but unusable, or one that is not CUDA's: other rules explain these.
+_OTHER_REASON = Signature(
+    r"providers_cuda\.so with error: \S*(?:libcuda\.so|libonnxruntime|libstdc|libc\.so|libm\.so)",
+    r"providers_cuda\.so with error: \S+ (?:undefined symbol|version \W|symbol )",
+    r"depends on \W{0,2}(?:nvcuda|zlibwapi|msvcp|vcruntime)",
+    r"LoadLibrary failed with error (?:127|1114|193)",
+)
+_CUDA_IN_TITLE = Signature(r"\bcuda[ _-]?(?P<cuda>1\d)\b")
+_NUMBER = re.compile(r"(?:\.so\.|64_)(\d{1,3})")
+
+
+@dataclass(frozen=True)
+class LoadFailure:
+    event: Event
+    machine: Machine
+    build: Build
+    library: str = ""  # The first one that was missing, where the log names it.
+    lacks_cudnn: bool = False
+
+    @property
+    def other_cuda(self) -> str | None:
+        """The CUDA that is there, in words, if it is of another major than the build's."""
+        machine, needed = self.machine, self.build.cuda
+        if not needed:
+            # Every published build with cuDNN 9 is for CUDA 12 or later.
+            is_too_old = self.build.cudnn == 9 and (major(machine.cuda) or 12) < 12
+            return f"the machine has CUDA {machine.cuda}" if is_too_old else None
+        if machine.cuda:
+            return f"the machine has CUDA {machine.cuda}" if major(machine.cuda) != needed else None
+        if machine.torch and machine.torch.cuda != needed:
+            return f"PyTorch brought CUDA {machine.torch.cuda}"
+        if machine.driver_cuda and machine.driver_cuda < needed:
+            return f"the driver runs nothing newer than CUDA {machine.driver_cuda}"
+        return None
+
+    @property
+    def other_cudnn(self) -> str | None:
+        machine, needed = self.machine, self.build.cudnn
+        if not needed or (self.library and not self.lacks_cudnn):
+            return None
+        if machine.cudnn:
+            differs = major(machine.cudnn) != needed
+            return f"the machine has cuDNN {machine.cudnn}" if differs else None
+        if machine.torch and machine.torch.cudnn != needed:
+            return f"PyTorch brought cuDNN {machine.torch.cudnn}"
+        return None
+
+    @property
+    def is_mismatch(self) -> bool:
+        return bool(self.other_cuda or self.other_cudnn)
+
+    @property
+    def needs(self) -> str:
+        runtime = self.machine.runtime
+        built = f"{runtime.replace('this', 'This')} needs {self.build}"
+        return built if self.build != Build() else "The CUDA provider needs CUDA and cuDNN"
+
+    @property
+    def fixes(self) -> list[Fix]:
+        only_cudnn = self.lacks_cudnn or bool(self.other_cudnn)
+        return cuda_fixes(self.machine, self.build, lacks_only_cudnn=only_cudnn)
+
+
+def load_failure(facts: Facts) -> LoadFailure | None:
+    has_names = facts.find(_NAMES_A_LIBRARY)
+    named = onnx_error(facts, _MISSING) if has_names else None
+    cudnn = onnx_error(facts, _CUDNN_UNAVAILABLE) if has_names else None
+    event = named or cudnn or facts.find(_NOT_LOADED)
+    if not event or not facts.about_onnx or (not named and facts.find(_OTHER_REASON)):
+        return None
+    machine = machine_of(facts, event)
+    library = named["library"] if named else ""
+    lacks_cudnn = "cudnn" in library.lower() if library else bool(cudnn)
+    build = build_of(facts, machine, library)
+    titled = facts.titled(_CUDA_IN_TITLE)
+    if titled and build.cuda and not machine.cuda and int(titled["cuda"]) != build.cuda:
+        machine = replace(machine, cuda=titled["cuda"])
+    return LoadFailure(event, machine, build, library, lacks_cudnn)
+
+
+def build_of(facts: Facts, machine: Machine, library: str = "") -> Build:
+    """What the binary itself says outweighs the table, which knows only the default packages."""
+    seen = _linked_against(library)
+    if requires := facts.find(_REQUIRES):
+        others = Build(int(requires["cuda"]), int(requires["cudnn"]))
+    elif machine.default_build == Build() and not machine.jetson and facts.find(_OLD_WORDING):
+        others = Build(11, 8)
+    else:
+        others = machine.default_build
+    if seen.cuda in (None, others.cuda) and seen.cudnn in (None, others.cudnn):
+        return others
+    return seen
+
+
+def _linked_against(library: str) -> Build:
+    name = library.lower()
+    if not (found := _NUMBER.search(name)) or "curand" in name:  # cuRAND is 10 in every CUDA.
+        return Build()
+    number = int(found[1][:2])  # cudart64_110.dll is CUDA 11.0.
+    if "cudnn" in name:
+        return Build(cudnn=number)
+    if "cusparse" in name:
+        return Build()
+    return Build(number + 1 if "cufft" in name else number)

@@ -1,0 +1,42 @@
+"""Wording and fixes that the out-of-memory rules share."""
+
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.fixes.setup.memory import (
+    FEWER_SESSIONS,
+    SMALLER_INPUTS,
+    modest_gpu_arena,
+    no_cpu_arena,
+)
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.setup._reading import machine_of
+
+_NODE = Signature(r"while running (?P<op>\w+) node")
+_ON_A_GPU = Signature(r"\b(?:cuda|gpu|vram|tensorrt)")
+
+
+def size_of(byte_count: int) -> str:
+    for power, unit in ((4, "TiB"), (3, "GiB"), (2, "MiB")):
+        if byte_count >= 1024**power:
+            return f"{byte_count / 1024**power:,.1f} {unit}"
+    return f"{byte_count:,} bytes"
+
+
+def where(error: Event) -> str:
+    """Such as " at a `Conv` node", if the error says."""
+    node = _NODE.search(error.before(700))
+    return f" in {code(node['op'])}" if node else ""
+
+
+def memory_fixes(facts: Facts, *, on_gpu: bool | None = None, crowded: bool = False) -> list[Fix]:
+    """`crowded`: the request was small, so something else has filled the memory."""
+    machine = machine_of(facts)
+    if on_gpu is None:
+        on_gpu = (
+            bool(machine.gpu or facts.find(_ON_A_GPU)) or "cpu" not in facts.environment.providers
+        )
+    arena = (modest_gpu_arena if on_gpu else no_cpu_arena)(machine, facts.model_name)
+    if crowded:
+        return [FEWER_SESSIONS, SMALLER_INPUTS, arena]
+    return [SMALLER_INPUTS, arena, FEWER_SESSIONS]

@@ -1,0 +1,160 @@
+"""What set-up rules read from a report besides their own error."""
+
+import re
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.crash import RAISED
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.fixes.setup import tables
+from diagnostics.fixes.setup.machine import Build, Machine
+from diagnostics.report import Severity
+from diagnostics.versions import major, release
+
+# What a reporter sees when a provider does not load.
+ON_THE_CPU = (Cause.CPU_FALLBACK, Cause.PERFORMANCE_QUESTION)
+
+_CONTAINER = Signature(
+    r"docker", r"\bcontainer", r"kubernetes", r"\bk8s\b", r"podman", r"tritonserver"
+)
+_JETSON = Signature(r"jetson", r"jetpack", r"\btegra\b", r"\borin\b")
+_PORTABLE_PYTHON = Signature(r"\b(?P<folder>python_embedd?ed)\\")
+_CAPABILITY = Signature(
+    r"compute[ _]capability(?: is| of|:)? \(?(?P<major>\d\d?)\.(?P<minor>\d)",
+    r"\bsm[ _]?(?P<major>\d\d?)(?P<minor>\d)a?\b",
+)
+_CARD = Signature(
+    r"\b(?P<name>(?:geforce|quadro|tesla|nvidia|gt|mx)[ -]?(?:[a-z]+ )?[a-z]{0,2}\d{2,4}m?x?)\b"
+)
+_LINUX_BINARY = re.compile(r"\.so\b|/onnxruntime_src/")
+_WINDOWS_BINARY = re.compile(r"\.dll\b|\\onnxruntime\\")
+
+_ONNX_NEARBY = Signature(r"onnx", r"\bort\b", r"OrtException", r"Status Message", r"\bEP Error")
+_OTHER_FRAMEWORK = Signature(
+    r"dso_loader|Could not load dynamic library|TF-TRT|torch\.(?:cuda\.)?OutOfMemory"
+    r"|RuntimeError: (?:CUDA (?:error:|out of|failed with)|cuDNN (?:error|failed))"
+    r"|torch\.AcceleratorError|\bggml"
+)
+_OTHER_PACKAGE = re.compile(
+    r"-packages[/\\]+(?:torch|tensorflow|ctranslate2|faster_whisper|paddle|cupy|jax|mxnet"
+    r"|bitsandbytes|xformers|cv2|llama_cpp)\w*[/\\]"
+)
+_ONNX_IMPORT = Signature(
+    r"[/\\](?P<package>onnx(?:runtime)?)[/\\][\w/\\.-]+\.(?:py|so)",
+    r"\b(?:import|from|importing) (?P<package>onnx(?:runtime)?)\b",
+    r"-packages[/\\]+(?P<package>onnx\w+|\w+2onnx)[/\\]",
+)
+
+_ABOUT_SET_UP = Signature(
+    r"cuda|cudnn|cublas|gpu|provider|tensorrt|\bEP\b|\bdll\b|\.so\b|librar|device|driver|\bcpu\b"
+    r"|directml|openvino|显卡"
+)
+_TITLE_ABOUT_SYMPTOM = Signature(r"\bslow|warning|onnxruntime (?:error|issue|problem)")
+_TITLE_ABOUT_RESULTS = Signature(
+    r"accura|\bnan\b|(?:wrong|different|incorrect|bad|inconsistent) (?:\w+ )?(?:result|output)"
+    r"|(?:result|output)s? (?:\w+ )?(?:differ|mismatch|wrong|incorrect)"
+)
+_OTHER_RUNTIMES = tuple(
+    f"onnxruntime-{name}" for name in ("directml", "openvino", "rocm", "migraphx", "silicon")
+)
+_RUNTIME_PACKAGE = Signature(r"\bonnxruntime[-_](?P<flavour>gpu|directml|openvino)\b")
+
+
+def machine_of(facts: Facts, error: Event | None = None) -> Machine:
+    stated = facts.environment
+    system = stated.os
+    # The binary that failed outweighs a form that says Windows for WSL.
+    if error and _LINUX_BINARY.search(error.line[:2000]) and system != "android":
+        system = "linux"
+    elif error and _WINDOWS_BINARY.search(error.line[:2000]):
+        system = "windows"
+    portable = facts.find(_PORTABLE_PYTHON)
+    python_version = release(stated.python or "")
+    return Machine(
+        os=system,
+        binding=stated.binding or "python",
+        installer=stated.installer,
+        interpreter=f"./{portable['folder']}/python.exe" if portable else "python",
+        python=python_version[1] if python_version[:1] == (3,) and python_version[1:] else None,
+        onnxruntime=_digits(stated.packages.get("onnxruntime-gpu") or stated.onnxruntime),
+        runtime_packages=tuple(name for name in _OTHER_RUNTIMES if name in stated.packages),
+        cuda=_digits(stated.cuda),
+        cudnn=_digits(stated.cudnn),
+        driver=_digits(stated.driver),
+        cuda_ceiling=_digits(stated.cuda_ceiling),
+        torch=_torch_build(facts, system) if stated.binding in (None, "python") else None,
+        gpu=_gpu(facts),
+        jetson=bool(facts.find(_JETSON)),
+        container=bool(facts.find(_CONTAINER)),
+    )
+
+
+def _digits(version: str | None) -> str | None:
+    return ".".join(map(str, release(version or "")[:4])) or None
+
+
+def _torch_build(facts: Facts, system: str | None) -> Build | None:
+    stated = facts.environment
+    version = release(stated.torch or "")[:2]
+    default = tables.torch_builds().get(".".join(map(str, version)))
+    if cuda := major(stated.torch_cuda):
+        return Build(cuda, default[1]) if default else Build(cuda).completed()
+    is_default_wheel = system == "linux" and "cpu" not in (stated.torch or "")
+    # Beside a stated toolkit of another major, a bare version may be any of torch's builds.
+    if default and is_default_wheel and major(stated.cuda) in (None, default[0]):
+        return Build(*default)
+    return None
+
+
+def _gpu(facts: Facts) -> tables.Gpu | None:
+    if gpu := tables.find_gpu(facts.environment.gpu):
+        return gpu
+    if (card := facts.find(_CARD)) and (gpu := tables.find_gpu(card["name"])):
+        return gpu
+    stated = facts.find(_CAPABILITY)
+    return tables.gpus().get(f"{stated['major']}.{stated['minor']}") if stated else None
+
+
+def runtime_package(facts: Facts) -> str:
+    """The distribution of onnxruntime that the reporter uses."""
+    named = facts.find(_RUNTIME_PACKAGE)
+    return f"onnxruntime-{named['flavour'].lower()}" if named else "onnxruntime"
+
+
+def is_from_onnx(facts: Facts, event: Event) -> bool:
+    """For a message that any CUDA program can print: nothing says that another one did."""
+    line = event.before(300).rpartition("\n")[2] + event.text + event.after(100).partition("\n")[0]
+    if _OTHER_FRAMEWORK.search(line):
+        return False
+    if _ONNX_NEARBY.search(line):
+        return True
+    last_frame = event.before(500).rpartition('File "')[2].partition("\n")[0]
+    return facts.about_onnx and not _OTHER_PACKAGE.search(last_frame)
+
+
+def onnx_error(facts: Facts, signature: Signature) -> Event | None:
+    return next((event for event in facts.find_all(signature) if is_from_onnx(facts, event)), None)
+
+
+def importing(facts: Facts, error: Event, *, following: int = 0) -> str | None:
+    """The ONNX package whose import raised the error, going by the traceback around it."""
+    frames = error.before(900).rpartition("Traceback (most recent call last)")[2]
+    found = _ONNX_IMPORT.search(frames + error.text + error.after(following))
+    if not found and 'File "' not in frames + error.after(following):
+        found = facts.find(_ONNX_IMPORT)
+    return found["package"].lower() if found else None
+
+
+def severity_of(facts: Facts, logged: Event) -> Severity:
+    """A provider's complaint is only a note in a report that is about another failure."""
+    if RAISED.search(logged.line[:400]) or facts.titled(_ABOUT_SET_UP):
+        return Severity.ERROR
+    if facts.titled(_TITLE_ABOUT_RESULTS):
+        return Severity.NOTE
+    raised = facts.find_all(RAISED)[:20]
+    related = (
+        _ABOUT_SET_UP.search(event.text + event.after(600).partition("\n\n")[0]) for event in raised
+    )
+    if raised and not any(related) and not facts.titled(_TITLE_ABOUT_SYMPTOM):
+        return Severity.NOTE
+    return Severity.ERROR

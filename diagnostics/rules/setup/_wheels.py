@@ -1,0 +1,79 @@
+"""Advice on which Python and release to use, from the table of published wheels."""
+
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup import commands
+from diagnostics.fixes.setup.machine import Machine
+from diagnostics.report import Fix
+from diagnostics.versions import release
+
+_ARM = Signature(
+    r"aarch64",
+    r"arm64",
+    r"apple silicon",
+    r"\bM[1-5]\b(?: Pro| Max| mac| chip)",
+    r"jetson",
+    r"raspberry",
+)
+_INTEL_MAC = Signature(
+    r"You're on macOS \(\Wmacosx\w+x86_64",
+    r"\bintel(?:-based)? mac",
+    r"macos\W{1,3}(?:x86_64|x64|intel)",
+)
+_YOU_ARE_ON = Signature(r"You're on (?P<system>\w+) \(\W(?P<tag>\w+)")
+_32_BIT_WINDOWS = Signature(r"32[ -]bit (?:\(Intel\)|python)", r"Python3\d+-32")
+_NO_WHEELS_AT_ALL = Signature(
+    r"(?P<name>alpine|musllinux|armv[67]l?|termux|freebsd|riscv64|ppc64le|s390x)"
+)
+
+
+def platform_of(facts: Facts, machine: Machine) -> str:
+    """A platform of the wheel table."""
+    stated = facts.find(_YOU_ARE_ON)
+    system = stated["system"].lower() if stated else machine.os
+    is_arm = _ARM.search(stated["tag"]) if stated else facts.find(_ARM)
+    if system == "macos":
+        return (
+            "macos-x86_64" if facts.find(_INTEL_MAC) or (stated and not is_arm) else "macos-arm64"
+        )
+    if system == "windows":
+        return (
+            "windows-x86"
+            if facts.find(_32_BIT_WINDOWS)
+            else "windows-arm64"
+            if is_arm
+            else "windows-x86_64"
+        )
+    return "linux-arm64" if is_arm else "linux-x86_64"
+
+
+def unsupported_platform(facts: Facts) -> str | None:
+    found = facts.says(_NO_WHEELS_AT_ALL) or facts.find(_YOU_ARE_ON)
+    name = found and _NO_WHEELS_AT_ALL.search(found.text)
+    return name["name"] if name else None
+
+
+def pythons_for(spans: dict[int, tuple[str, str]], version: str) -> str:
+    """Such as "Python 3.8 to 3.11", or "" if the release has no wheel on the platform."""
+    wanted = (*release(version), 0, 0)[:3]
+    fitting = [python for python, (a, b) in spans.items() if release(a) <= wanted <= release(b)]
+    if len(fitting) > 1:
+        return f"Python 3.{min(fitting)} to 3.{max(fitting)}"
+    return f"Python 3.{fitting[0]}" if fitting else ""
+
+
+def newest_with_wheel(machine: Machine, package: str, span: tuple[str, str]) -> Fix:
+    first, last = span
+    return Fix(
+        f"Use {package} {first} to {last}, which have wheels for Python 3.{machine.python} on this "
+        "platform, and change any pin to match."
+        if machine.python
+        else f"Pin {package} to {last} or earlier, the last release with a wheel for "
+        "this platform.",
+        (
+            commands.install(
+                machine,
+                f"{package}<={last}" if not machine.python else f"{package}>={first},<={last}",
+            ),
+        ),
+    )

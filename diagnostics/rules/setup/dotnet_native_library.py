@@ -1,0 +1,46 @@
+""".NET cannot load the native `onnxruntime` library behind the managed one."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup.windows import SYSTEM32_COPY, VISUAL_CPP
+from diagnostics.fixes.steps import shell
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+NOT_LOADED = Signature(
+    r"Unable to load (?:DLL|shared library) \W{0,2}(?:lib)?onnxruntime",
+    r"DllNotFoundException\W[^\n]{0,60}onnxruntime",
+    r"TypeInitializationException[^\n]{0,120}OnnxRuntime\.NativeMethods",
+    r"OnnxRuntime\.NativeMethods\W{1,3}(?:threw an exception|的类型初始值)",
+    r"Could not load file or assembly \WMicrosoft\.ML\.OnnxRuntime",
+)
+
+
+@rule(Cause.INSTALL_BROKEN)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(NOT_LOADED)):
+        return
+    package = Fix(
+        "Reference the native package (or its `.Gpu` or `.DirectML` variant) in the project that "
+        "makes the executable, and build for x64, not Any CPU. `.Managed` alone has no "
+        "native library.",
+        (shell(["dotnet", "add", "package", "Microsoft.ML.OnnxRuntime"]),),
+    )
+    if facts.environment.os in (None, "windows"):
+        others = [VISUAL_CPP, SYSTEM32_COPY]
+    else:
+        others = [
+            Fix(
+                "Publish with a runtime identifier, such as `-r linux-x64`, so that the library is "
+                "copied to the output. Alpine images cannot load it: use a Debian-based one."
+            )
+        ]
+    yield Verdict(
+        title=".NET cannot load the native onnxruntime library",
+        explanation="It is missing from the output folder, or something that it depends on is.",
+        evidence=[error],
+        fixes=[package, *others],
+    )

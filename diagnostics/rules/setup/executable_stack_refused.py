@@ -1,0 +1,51 @@
+"""An older Linux build asks for an executable stack, which glibc 2.41 and SELinux refuse."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup import commands
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._reading import (
+    machine_of,
+    runtime_package,
+)
+
+REFUSED = Signature(
+    r"onnxruntime\S*: cannot enable executable stack",
+    r"onnxruntime\S*: cannot change memory protections",
+)
+
+
+@rule(
+    Cause.INSTALL_BROKEN,
+    supersedes=[
+        "import-failed",
+        "dotnet-native-library",
+        "java-native-library",
+        "node-binding-not-loaded",
+    ],
+)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(REFUSED)):
+        return
+    machine = machine_of(facts, error)
+    upgrade = commands.install(machine, "--upgrade", runtime_package(facts))
+    yield Verdict(
+        title="This onnxruntime build asks for an executable stack, which the system refuses",
+        explanation="The Linux builds up to 1.16 carry that flag without needing it. glibc 2.41 "
+        "and later, as in Debian 13, no longer load such a library.",
+        evidence=[error],
+        fixes=[
+            Fix(
+                "Upgrade onnxruntime to 1.17 or later.",
+                (upgrade,) if machine.binding == "python" else (),
+            ),
+            Fix(
+                "To keep this release, clear the flag with `patchelf --clear-execstack` on the "
+                "library that the error names, or use a Debian 12 (`bookworm`) image."
+            ),
+        ],
+    )

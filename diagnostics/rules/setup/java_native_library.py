@@ -1,0 +1,69 @@
+"""The JVM or Android cannot load onnxruntime's native libraries."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup.windows import VISUAL_CPP
+from diagnostics.fixes.steps import snippet
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._reading import (
+    machine_of,
+)
+
+NOT_LOADED = Signature(
+    r"UnsatisfiedLinkError[^\n]{0,400}onnxruntime",
+    r"Could not initialize class ai\.onnxruntime",
+    r"Failed to load onnx-runtime library",
+    r"(?:ClassNotFoundException|NoSuchMethodError)[^\n]{0,80}ai[./]onnxruntime",
+)
+
+
+@rule(Cause.INSTALL_BROKEN, supersedes=["shared-library-not-found"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(NOT_LOADED)):
+        return
+    system = machine_of(facts, error).os
+    if system == "android":
+        explanation = (
+            "The app lacks the library for this device's ABI, or R8 has removed its classes."
+        )
+        fixes = [
+            Fix(
+                "Depend on `com.microsoft.onnxruntime:onnxruntime-android`, not the desktop "
+                "artifact, and keep the device's ABI in `abiFilters`."
+            ),
+            Fix(
+                "Keep its classes in `proguard-rules.pro`.",
+                (snippet("text", "-keep class ai.onnxruntime.** { *; }"),),
+            ),
+        ]
+    elif system == "windows":
+        explanation = (
+            "It needs a recent Visual C++ runtime, and many JDKs ship an old copy that wins."
+        )
+        fixes = [
+            VISUAL_CPP,
+            Fix("Upgrade the JDK, so that the `msvcp140.dll` in its `bin` folder is a recent one."),
+            Fix("Go back to an older onnxruntime, such as 1.19.2."),
+        ]
+    else:
+        explanation = "The jar has no library for this platform, or could not unpack it."
+        fixes = [
+            Fix(
+                "Upgrade `com.microsoft.onnxruntime:onnxruntime`, and run it on a 64-bit JVM with "
+                "glibc, not Alpine. The GPU artifact is for Linux and Windows x64 only."
+            ),
+            Fix(
+                "Make `java.io.tmpdir` writable and executable, or unpack the libraries and pass "
+                "their folder as `-Donnxruntime.native.path`."
+            ),
+        ]
+    yield Verdict(
+        title="Java cannot load the native onnxruntime library",
+        explanation=explanation,
+        evidence=[error],
+        fixes=fixes,
+    )

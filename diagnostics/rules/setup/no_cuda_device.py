@@ -1,0 +1,39 @@
+"""CUDA failure 100: the driver answers, but shows the process no GPU."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup.devices import expose_gpu
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._reading import (
+    ON_THE_CPU,
+    machine_of,
+    onnx_error,
+)
+
+NO_DEVICE = Signature(
+    r"CUDA (?:initialization )?failure (?:with error:? )?100\b",
+    r"no CUDA-capable device is detected",
+    r"cudaErrorNoDevice",
+)
+_HIDDEN = Signature(r"""CUDA_VISIBLE_DEVICES\W{0,3}\s?[=:]\s?(?:["']?-1|""|'')""")
+
+
+@rule(Cause.GPU_NOT_VISIBLE, supersedes=ON_THE_CPU)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := onnx_error(facts, NO_DEVICE)):
+        return
+    hidden = facts.find(_HIDDEN)
+    unhide = Fix("Unset `CUDA_VISIBLE_DEVICES`, or ask for `CPUExecutionProvider` alone.")
+    yield Verdict(
+        title="CUDA sees no GPU from this process",
+        explanation="`CUDA_VISIBLE_DEVICES` hides every GPU."
+        if hidden
+        else "The libraries load, so versions are not the problem: the GPU is absent, hidden from "
+        "the process, or its driver has stopped.",
+        evidence=[error, hidden],
+        fixes=[*([unhide] if hidden else []), *expose_gpu(machine_of(facts, error))],
+    )

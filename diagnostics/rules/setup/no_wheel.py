@@ -1,0 +1,111 @@
+"""The installer finds no wheel of the release for this Python and platform."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup import commands, tables
+from diagnostics.fixes.setup.cuda import cuda_fixes
+from diagnostics.fixes.setup.machine import Build, Machine
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._reading import machine_of
+from diagnostics.rules.setup._wheels import (
+    newest_with_wheel,
+    platform_of,
+    pythons_for,
+    unsupported_platform,
+)
+from diagnostics.versions import release
+
+_PACKAGE = r"(?P<package>onnx(?:runtime(?:[-_](?:gpu|directml|openvino|silicon|genai\S*?|training|qnn))?)?)"
+_WANTED = rf"{_PACKAGE}(?:\[[\w,]+\])?(?:\W?\s?\(?(?P<operator>==|>=|~=|<=|<|>)?v?(?P<version>\d+\.\d+(?:\.\d+)?))?(?:[^\w-]|$)"
+NO_WHEEL = Signature(
+    rf"Could not find a version that satisfies the requirement {_WANTED}",
+    rf"No matching distribution found for {_WANTED}",
+    rf"Distribution \W{_WANTED}[^\n]{{0,150}} can't be installed",
+    rf"Unable to find installation candidates for {_WANTED}",
+    rf"\b{_WANTED}[^\n]{{0,40}}(?:has|have) no wheels with a matching",
+    rf"\b{_WANTED}\S*\.whl is not a supported wheel",
+)
+
+
+@rule(Cause.INSTALL_BROKEN)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(NO_WHEEL)):
+        return
+    package = error["package"].lower().replace("_", "-")
+    version = error.get("version") if error.get("operator") not in ("<", "<=") else ""
+    machine = machine_of(facts)
+    explanation, fixes = _explain(facts, machine, package, version)
+    yield Verdict(
+        title=f"There is no wheel of {code(f'{package} {version}')} for this Python and platform",
+        explanation=explanation,
+        evidence=[error],
+        fixes=fixes,
+    )
+
+
+def _explain(facts: Facts, machine: Machine, package: str, version: str) -> tuple[str, list[Fix]]:
+    from_source = Fix("Take it from conda-forge, or build it from source.")
+    if name := unsupported_platform(facts):
+        advice = (
+            "Use a 64-bit system with glibc, such as a `python:3.12-slim` image in place of Alpine "
+            "or the 64-bit Raspberry Pi OS. Otherwise build it from source."
+        )
+        return f"No wheels are published for {code(name)}.", [Fix(advice)]
+
+    platform = platform_of(facts, machine)
+    spans = tables.wheel_spans(package, platform)
+    if machine.jetson and package == "onnxruntime-gpu":
+        return "The default index has no build for JetPack.", cuda_fixes(machine, Build())
+    if spans == {} or package.endswith("silicon"):
+        advice = "Install `onnxruntime` in its place. On macOS it includes the CoreML provider."
+        cpu = Fix(advice, (commands.install(machine, "onnxruntime"),))
+        return f"That package has no current wheels for `{platform}`.", [cpu]
+    upgrade_pip = Fix(
+        "Check that Python is a 64-bit build, and upgrade pip: an old one does not know the "
+        "wheels' tags. On Linux, onnxruntime from 1.17 on also needs glibc 2.27 or 2.28.",
+        (commands.install(replace(machine, installer="pip"), "--upgrade", "pip"),),
+    )
+    if spans is None:
+        use = Fix("Use a Python version that the package has wheels for, and remove any old pin.")
+        return "Its wheels cover fewer Python versions and platforms than onnxruntime's.", [
+            use,
+            upgrade_pip,
+        ]
+
+    newest = max((last for _, last in spans.values()), key=release)
+    pythons = pythons_for(spans, version or newest)
+    if pythons:
+        explanation = f"On `{platform}`, {package} {version or newest} has wheels for {pythons}."
+    else:
+        explanation = (
+            f"On `{platform}`, that release has no wheel, and the newest with one is {newest}."
+        )
+        pythons = ""
+    fixes = []
+    if span := spans.get(machine.python or 0):
+        fixes.append(newest_with_wheel(machine, package, span))
+    elif version and not machine.python:
+        advice = "Remove the pin, so that the installer takes a newer or older release that fits."
+        unpin = Fix(advice, (commands.install(machine, package),))
+        fixes.append(unpin if pythons else newest_with_wheel(machine, package, (newest, newest)))
+    fits_already = span and (
+        not version or release(span[0]) <= (*release(version), 0)[:3] <= release(span[1])
+    )
+    if fits_already:
+        return f"{explanation} So the index, pip or the system is what rules it out.", [
+            upgrade_pip,
+            *fixes,
+            from_source,
+        ]
+    if pythons or not fixes:
+        usable = pythons or pythons_for(spans, newest)
+        fixes.append(
+            Fix(f"Use {usable} for this environment, such as Python {usable.split()[-1]}.")
+        )
+    return f"{explanation} (As of {tables.as_of()}.)", [*fixes, upgrade_pip, from_source]

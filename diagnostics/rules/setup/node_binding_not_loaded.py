@@ -1,0 +1,51 @@
+"""Node.js, Electron or a bundler cannot load `onnxruntime_binding.node`."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup.windows import VISUAL_CPP
+from diagnostics.fixes.steps import shell
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+NOT_FOUND = Signature(
+    r"(?:Cannot find module|Could not (?:dynamically require|resolve)|Can't resolve)[^\n]{0,200}"
+    r"onnxruntime_binding\.node",
+    r"No loader is configured for \W\.node\W files[^\n]{0,100}onnxruntime",
+    r"onnxruntime_binding\.node\s+Module parse failed",
+    r"Cannot find (?:module|package) \Wonnxruntime-node",
+)
+NOT_LOADED = Signature(
+    r"(?:could not be found|routine failed|error: \d+|cannot run %1|did not self-register|"
+    r"dlopen)[^\n]{0,200}\s{0,3}[^\n]{0,200}onnxruntime_binding\.node",
+    r"onnxruntime_binding\.node(?:[^\n]*\n){0,14}?[^\n]*ERR_DLOPEN_FAILED",
+)
+
+
+@rule(Cause.INSTALL_BROKEN, supersedes=["shared-library-not-found"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    not_found = facts.find(NOT_FOUND)
+    if not (error := not_found or facts.find(NOT_LOADED)):
+        return
+    reinstall = Fix(
+        "Reinstall it on the platform that runs it, with install scripts allowed. Releases from "
+        "1.24 on have no binary for Intel Macs, so pin 1.23 there.",
+        (shell(["npm", "install", "--force", "onnxruntime-node"]),),
+    )
+    external = Fix(
+        "Keep `onnxruntime-node` out of the bundle: `externals` in webpack, "
+        "`serverExternalPackages` "
+        "in Next.js, and `asarUnpack` in Electron. In a browser, use `onnxruntime-web`."
+    )
+    on_windows = not not_found and facts.environment.os == "windows"
+    yield Verdict(
+        title="The native binding of `onnxruntime-node` cannot be loaded",
+        explanation="The file is not where the package looks for it: it was bundled away, or there "
+        "is none for this platform."
+        if not_found
+        else "A library that it depends on is missing or too old.",
+        evidence=[error],
+        fixes=[VISUAL_CPP, reinstall, external] if on_windows else [external, reinstall],
+    )

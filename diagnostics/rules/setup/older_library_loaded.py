@@ -1,0 +1,59 @@
+"""The program was built against one onnxruntime, and an older library is loaded in its place."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup import commands
+from diagnostics.fixes.setup.windows import SYSTEM32_COPY
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._reading import (
+    machine_of,
+    onnx_error,
+    runtime_package,
+)
+
+OLDER = Signature(
+    r"requested API version \[(?P<wanted>\d{1,3})\] is not available[^\n]{0,120}?(?:ORT Version "
+    r"is: (?P<found>\d[\d.]*\d)|$)",
+    r"given version \[(?P<wanted>\d{1,3})\] is not supported, only version",
+    r"version \WVERS_1\.(?P<wanted>\d{1,3})[.\d]*\W not found",
+    r"not compatible with the ONNX Runtime binary found",
+    r"entry point named \W{0,2}OrtGet(?:ApiBase|CompileApi)",
+    r"cannot locate symbol \WOrtGetApiBase",
+)
+
+
+@rule(
+    Cause.INSTALL_BROKEN,
+    supersedes=[
+        "import-failed",
+        "dotnet-native-library",
+        "java-native-library",
+        "node-binding-not-loaded",
+    ],
+)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := onnx_error(facts, OLDER)):
+        return
+    machine = machine_of(facts, error)
+    wanted = f"onnxruntime 1.{error['wanted']}" if error.get("wanted") else "another onnxruntime"
+    found = error.get("found") or "a different version"
+    match = Fix(
+        "Make the headers, the binding and the library all the same version, and remove other "
+        "copies from the search path and from packages that bundle their own."
+    )
+    fixes = [match] if machine.os not in (None, "windows") else [SYSTEM32_COPY, match]
+    if facts.environment.binding == "python":
+        upgrade = commands.install(machine, "--upgrade", runtime_package(facts))
+        fixes.insert(0, Fix("Upgrade the onnxruntime package.", (upgrade,)))
+    if machine.binding == "rust":
+        fixes.append(Fix("With `load-dynamic`, point `ORT_DYLIB_PATH` at the right library."))
+    yield Verdict(
+        title=f"The program was built for {wanted}, but {found} is loaded",
+        explanation="The loader takes the first library of that name that it finds.",
+        evidence=[error],
+        fixes=fixes,
+    )

@@ -1,0 +1,36 @@
+"""The reporter wants the GPU, and shows that the runtime offers only the CPU."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup.providers import find_provider, get_provider
+from diagnostics.report import Basis
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._availability import cpu_only, missing_provider
+from diagnostics.rules.setup._cuda_load import load_failure
+from diagnostics.rules.setup._reading import (
+    ON_THE_CPU,
+    machine_of,
+    severity_of,
+)
+
+_WANTS_GPU = Signature(r"\b(?:gpu|cuda)", r"显卡")
+
+
+@rule(Cause.PROVIDER_NOT_INSTALLED, supersedes=[*ON_THE_CPU, "cuda-versions-disagree"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not ((shown := cpu_only(facts)) and facts.says(_WANTS_GPU)) or load_failure(facts):
+        return
+    if missing_provider(facts) or "providers=" in shown.text or not (cuda := find_provider("cuda")):
+        return
+    yield Verdict(
+        title="The onnxruntime that is loaded is a CPU build",
+        explanation="A GPU build lists `CUDAExecutionProvider` even where CUDA is missing. So "
+        "`onnxruntime-gpu` is not installed here, or the `onnxruntime` package has overwritten it.",
+        evidence=[shown.as_description()],
+        fixes=get_provider(machine_of(facts), cuda),
+        basis=Basis.LIKELY,
+        severity=severity_of(facts, shown),
+    )

@@ -1,0 +1,62 @@
+"""`import onnxruntime` fails on Windows with "DLL load failed"."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup import commands
+from diagnostics.fixes.setup.windows import VISUAL_CPP
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._reading import (
+    machine_of,
+    onnx_error,
+    runtime_package,
+)
+
+NOT_LOADED = Signature(
+    r"DLL load failed while importing onnxruntime_(?:pybind11_state|genai)",
+    r"Cannot load onnxruntime\.capi\. Error: \WDLL load failed",
+    r"onnxruntime_pybind11_state[^\n]*\n[ ^~]*\n?ImportError: DLL load failed",
+    r"Please install the 2019 Visual C\+\+ runtime",
+    r"LoadLibrary failed with error 1114",
+)
+_INITIALIZATION = Signature(r"initiali[sz]|1114|初始化|inicializ|инициализ")
+
+
+@rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", "package-gutted"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := onnx_error(facts, NOT_LOADED)):
+        return
+    machine = machine_of(facts, error)
+    package = runtime_package(facts)
+    if _INITIALIZATION.search(error.text + error.after(120)):
+        explanation = (
+            "From 1.21 on it needs a newer `msvcp140.dll` than the one that was "
+            "loaded. PyQt, conda "
+            "and some other packages bring an old copy, which wins if it is loaded first."
+        )
+        fixes = [VISUAL_CPP, Fix("Put `import onnxruntime` before every other import.")]
+        if machine.binding == "python" and 10 <= (machine.python or 10) <= 13:
+            pin = commands.install(machine, f"{package}<1.21")
+            fixes.append(Fix("Go back to 1.20, which runs on the older runtime.", (pin,)))
+    else:
+        explanation = "A DLL that it depends on is missing, most often the Visual C++ runtime."
+        fixes = [
+            VISUAL_CPP,
+            Fix(
+                "Reinstall one package alone.",
+                commands.replace_runtime(machine, package, also=package),
+            ),
+            Fix(
+                "Use 64-bit Python on Windows 10 or later. GPU packages before 1.8 also need their "
+                "CUDA and cuDNN on `PATH` just to be imported."
+            ),
+        ]
+    yield Verdict(
+        title="Windows cannot load onnxruntime's native module",
+        explanation=explanation,
+        evidence=[error],
+        fixes=fixes,
+    )

@@ -1,0 +1,53 @@
+"""The `onnxruntime` folder is incomplete, as after removing one of two packages that share it."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup import commands
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._reading import (
+    machine_of,
+    runtime_package,
+)
+
+_CORE_NAMES = (
+    "InferenceSession|SessionOptions|__version__|get_available_providers|get_device|get_all_providers"
+    "|set_default_logger_severity|GraphOptimizationLevel|RunOptions|OrtValue|ExecutionMode"
+)
+GUTTED = Signature(
+    rf"module \W?onnxruntime\W? has no attribute \W?(?:{_CORE_NAMES})\b",
+    rf"cannot import name \W(?:{_CORE_NAMES})\W from \Wonnxruntime\W[ (]",
+    r"cannot import name \W\w+\W from \Wonnxruntime\.capi",
+    r"module \Wonnxruntime\.capi[\w.]*\W has no attribute",
+    r"No module named \Wonnxruntime\.capi",
+    r"Ignoring invalid distribution [-~]nnxruntime[^\n]*\n(?:[^\n]*\n){0,30}?[^\n]*No module "
+    r"named \Wonnxruntime",
+)
+
+
+@rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", "package-not-installed"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(GUTTED)):
+        return
+    machine = machine_of(facts)
+    package = runtime_package(facts)
+    yield Verdict(
+        title="The `onnxruntime` package is incomplete",
+        explanation="All onnxruntime packages share one folder. Installing a second "
+        "one mixes their "
+        "files, and removing one takes the other's with it, while pip still lists it.",
+        evidence=[error],
+        fixes=[
+            Fix(
+                "Uninstall them all, then install the one that you want "
+                "(`onnxruntime-gpu` for CUDA).",
+                commands.replace_runtime(machine, package, also=package),
+            ),
+            Fix(
+                "Check that no `onnxruntime` folder or `onnxruntime.py` of yours hides the package."
+            ),
+        ],
+    )

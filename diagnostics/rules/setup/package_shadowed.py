@@ -1,0 +1,52 @@
+"""A file or folder of the reporter's own, or a source checkout, hides the installed package."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup import commands
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._reading import (
+    machine_of,
+)
+
+SHADOWED = Signature(
+    r"partially initialized module \W(?P<package>onnx(?:runtime)?)\W",
+    r"No module named \W(?P<package>onnx(?:runtime)?)\.[\w.]+\W; \Wonnx\w*\W is not a package",
+    r"No module named \W(?P<package>onnx)\.onnx_cpp2py_export",
+    r"module \W(?P<package>onnx)\W has no attribute \W(?:load|save|checker|load_model|__version__|"
+    r"ModelProto|TensorProto)\W",
+    r"consider renaming \W[^\n]{0,200}(?P<package>onnx(?:runtime)?)\.py",
+)
+_CHECKOUT = Signature(r'File "(?P<folder>[^"\n]*)[/\\](?P<package>onnxruntime)[/\\]__init__\.py"')
+_NO_CAPI = Signature(r"No module named \Wonnxruntime\.capi")
+
+
+@rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", "package-gutted", "package-not-installed"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    error = facts.find(SHADOWED)
+    if not error and (error := facts.find(_NO_CAPI)):
+        frame = _CHECKOUT.search(error.before(600))
+        error = error if frame and not frame["folder"].endswith("-packages") else None
+    if not error:
+        return
+    package = error.get("package", "onnxruntime").lower()
+    machine = machine_of(facts)
+    show = commands.run_python(machine, f"import {package}; print({package}.__file__)")
+    yield Verdict(
+        title=f"Something else named `{package}` hides the installed package",
+        explanation="Python looks in the script's folder first, so a file "
+        f"`{package}.py`, a folder "
+        f"`{package}` or a source checkout there is imported in its place.",
+        evidence=[error],
+        fixes=[
+            Fix("Rename it, or run from another directory. This shows what is imported:", (show,)),
+            Fix(
+                "If that path is in `site-packages`, reinstall the package.",
+                (commands.install(machine, "--force-reinstall", "--no-deps", package),),
+            ),
+        ],
+        basis=Basis.LIKELY,
+    )

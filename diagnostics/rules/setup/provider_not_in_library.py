@@ -1,0 +1,55 @@
+"""The native library that C#, Java, C++, Rust or Node.js loaded was built without the provider."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup.providers import find_provider, get_provider
+from diagnostics.fixes.setup.windows import SYSTEM32_COPY
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._reading import (
+    ON_THE_CPU,
+    is_from_onnx,
+    machine_of,
+)
+
+_APPEND = r"OrtSessionOptionsAppendExecutionProvider_(?P<provider>[A-Za-z]+)"
+NOT_BUILT = Signature(
+    r"(?P<provider>\w+) execution provider is not (?:enabled|supported) in this build",
+    rf"entry point named \W{{0,2}}{_APPEND}",
+    rf"EntryPointNotFoundException\W[^\n]{{0,60}}{_APPEND}",
+    rf"(?:undefined (?:reference to|symbol:?)|unresolved external symbol) \W{{0,2}}{_APPEND}",
+    rf"{_APPEND}\W{{0,3}} (?:was not declared|identifier not found|is undefined)",
+    r"not compiled with (?P<provider>\w+)(?: ML)? support",
+    r"Failed to find (?P<provider>\w+) shared provider",
+    r"(?P<provider>[A-Za-z]+)ExecutionProvider\W? (?:because its corresponding Cargo feature|"
+    r"is not enabled)",
+    r"(?P<provider>CUDA|DML|DirectML|TensorRT) is not (?:enabled|supported|"
+    r"available) in this build",
+    r"with error: \S*libonnxruntime_providers_(?P<provider>cuda|tensorrt|openvino|"
+    r"rocm)\.so: cannot open",
+)
+
+
+@rule(
+    Cause.PROVIDER_NOT_INSTALLED,
+    supersedes=[*ON_THE_CPU, "cuda-versions-disagree", "dotnet-native-library"],
+)
+def check(facts: Facts) -> Iterator[Verdict]:
+    for error in facts.find_all(NOT_BUILT):
+        if (provider := find_provider(error["provider"])) and is_from_onnx(facts, error):
+            machine = machine_of(facts, error)
+            if not facts.environment.binding and "Append" in error.text:
+                is_dotnet = "entry" in error.text.lower()
+                machine = replace(machine, binding="csharp" if is_dotnet else "cpp")
+            is_native = machine.os == "windows" and machine.binding in ("csharp", "cpp", "rust")
+            yield Verdict(
+                title=f"The onnxruntime library that is loaded has no {provider.title} provider",
+                explanation="The packages for different providers all have a library of the same "
+                "name, so a CPU build that is also present can take the place of the right one.",
+                evidence=[error],
+                fixes=[*get_provider(machine, provider), *([SYSTEM32_COPY] if is_native else [])],
+            )
+            return

@@ -1,0 +1,58 @@
+"""The loader cannot find onnxruntime's own shared library."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.quoting import code
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._reading import (
+    machine_of,
+)
+
+_LIBRARY = (
+    r"(?P<library>(?:lib)?onnxruntime(?:_providers_shared)?(?:\.so[.\d]*|[.\d]*\.dylib|\.dll))"
+)
+NOT_FOUND = Signature(
+    rf"{_LIBRARY}: cannot open shared",
+    rf"Library not loaded: \S*?{_LIBRARY}",
+    rf"{_LIBRARY}\W? (?:was |is )?(?:not found|missing)",
+    r"error 126[^\n]{0,300}(?P<library>onnxruntime_providers_shared\.dll)",
+    rf"attempting to load the ONNX Runtime binary at \W\S*?{_LIBRARY}",
+    rf"Error loading ONNX shared library \W\S*?{_LIBRARY}",
+)
+
+
+@rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", "cuda-provider-not-loaded"])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(NOT_FOUND)):
+        return
+    library = error["library"]
+    machine = machine_of(facts, error)
+    if library.lower().endswith(".dll"):
+        advice = "Copy all of the release's DLLs into the same folder as the executable."
+    elif library.lower().endswith(".dylib"):
+        advice = "Ship the library with the program and link with its folder as an `rpath`, or set `DYLD_LIBRARY_PATH`."
+    else:
+        advice = (
+            "Add the release's `lib` folder to `LD_LIBRARY_PATH`, register it with `ldconfig`, or "
+            "link with it as an `rpath`. Keep all of its files together, links included."
+        )
+    fixes = [Fix(advice)]
+    if machine.binding == "rust":
+        fixes.insert(
+            0, Fix("With `load-dynamic`, set `ORT_DYLIB_PATH` to the library's full path.")
+        )
+    if facts.environment.binding == "python":
+        fixes.append(
+            Fix("In a frozen application, pass `--collect-all onnxruntime` to PyInstaller.")
+        )
+    yield Verdict(
+        title=f"The loader cannot find {code(library)}",
+        explanation="It is searched for when the program runs, not where it was at link time, and "
+        "the version in its name must match.",
+        evidence=[error],
+        fixes=fixes,
+    )

@@ -1,0 +1,52 @@
+"""The TensorRT provider was asked for, but the TensorRT that it links against is not found."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.setup.tensorrt import install_tensorrt, needed_tensorrt, without_tensorrt
+from diagnostics.quoting import code
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._cuda_load import load_failure
+from diagnostics.rules.setup._reading import ON_THE_CPU, machine_of, onnx_error, severity_of
+from diagnostics.versions import major
+
+_LIBRARY = r"(?P<library>(?:lib)?nv(?:infer|onnxparser)\w*?(?:\.so(?:\.(?P<so>\d+))?|(?:_(?P<dll>\d+))?\.dll))"
+NAMED = Signature(
+    rf"{_LIBRARY}: cannot open shared",
+    rf"depends on \W{{0,2}}{_LIBRARY}",
+    rf"(?:Could not find|Unable to load library):? {_LIBRARY}",
+)
+UNNAMED = Signature(
+    r"LoadLibrary failed with error 126[^\n]{0,300}(?:\n[^\n]{0,200})?providers_tensorrt",
+    r"Please install TensorRT libraries",
+    r"Failed to create TensorrtExecutionProvider",
+    r"Failed to load library \S*providers_tensorrt",
+    r"ExecutionProvider_Tensorrt: Failed to load shared library",
+)
+
+
+@rule(Cause.TENSORRT_LIBRARY_MISSING, supersedes=ON_THE_CPU)
+def check(facts: Facts) -> Iterator[Verdict]:
+    named = onnx_error(facts, NAMED)
+    if not (error := named or facts.find(UNNAMED)):
+        return
+    if not named and (failure := load_failure(facts)) and (failure.library or failure.is_mismatch):
+        return  # The provider needs CUDA too, and that is what stopped it.
+    machine = machine_of(facts, error)
+    version = needed_tensorrt(machine, error.get("so") or error.get("dll"))
+    name = f"TensorRT {version}" if version else "TensorRT"
+    has = major(facts.environment.tensorrt)
+    is_other = version and has and has != major(version)
+    yield Verdict(
+        title=f"{name} is needed, but TensorRT {has} is installed"
+        if is_other
+        else f"{name} is not installed, or not on the search path",
+        explanation="The TensorRT provider cannot load "
+        f"{code(error['library']) if named else 'its libraries'}. "
+        "onnxruntime's GPU package lists that provider as available, but does not bring TensorRT.",
+        evidence=[error],
+        fixes=[install_tensorrt(machine, version), without_tensorrt(machine, facts.model_name)],
+        severity=severity_of(facts, error),
+    )
