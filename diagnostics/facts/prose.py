@@ -18,7 +18,19 @@ _WISH = Signature(
     r"allow|publish)\b",
     r"\b(?:feature request|request for|roadmap|tracking issue|any plans?)\b",
 )
-_FAILED_COMPARISON = Signature(r"AssertionError", r"AtolError", r"toleran", r"not close")
+_OTHER_TOPIC = Signature(
+    r"^\W*(?:build|training)\]|\bbuild(?:ing)? (?:fail|error|from source)|\bcompil\w+ (?:is|takes)",
+    r"\b(?:docs?|documentation|readme|typo|spec|specification|shape[ _]inference|checker|"
+    r"leak\w*)\b",
+)
+_FAILED_COMPARISON = Signature(
+    r"Validation failed",
+    r"outputs are different",
+    r"AssertionError",
+    r"AtolError",
+    r"toleran",
+    r"not close",
+)
 
 
 def sentence_of(event: Event) -> str:
@@ -55,4 +67,4 @@ def has_crashed(facts: Facts) -> bool:
 
 def model_runs(facts: Facts) -> bool:
     """Only then can the report be about an ONNX model's results or speed."""
-    return facts.about_onnx and not has_crashed(facts)
+    return facts.about_onnx and not facts.titled(_OTHER_TOPIC) and not has_crashed(facts)

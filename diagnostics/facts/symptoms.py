@@ -2,13 +2,14 @@
 
 from diagnostics.evidence.document import Kind
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.prose import described, model_runs
+from diagnostics.facts.prose import described, model_runs, sentence_of
 from diagnostics.facts.signature import Event, Signature
 
 RESULT_WORDS = Signature(
     r"\b(?:results?|outputs?|predict\w*|scores?|logits|embeddings?|probabilit\w+|accura\w+|"
     r"precision|detections?|confidences?|boxes|masks?|answers?|values|numbers|quality|transcri\w+|"
-    r"translations?|(?-i:mAP)|inference)\b|结果|输出|精度|效果|准确率|置信度|결과|結果"
+    r"translations?|(?-i:mAP|WER)|class(?:es|ification)|labels|features|audio|tokens|recall|"
+    r"metrics?)\b|结果|输出|精度|效果|准确率|置信度|결과|結果"
 )
 _FRAMEWORK = Signature(
     r"torch|tensorflow|keras|paddle|sklearn|scikit|lightgbm|xgboost|\b(?:pth?|tf|original|python|"
@@ -20,14 +21,15 @@ _NO_RESULT = (
     r"providers|ways?|images|times?|speeds?|resolutions?|paths?|formats?)\b)?"
 )
 _DIFFERS = Signature(
-    r"(?P<skip>\b(?:no|not|any|shapes?|types?|dtype|sizes?|versions?|dimensions?|names?|time|"
+    r"(?P<skip>\b(?:no|not|any|negligible|shapes?|types?|dtype|sizes?|versions?|dimensions?|"
+    r"names?|time|"
     r"speed|performance) (?:is |are )?)?\b(?:differ(?:s|ed|ent|ently|ences?)?|mismatch\w*|"
     r"inconsisten\w+|discrepanc\w+|disagree\w*|diverge\w*|deviat\w+)\b" + _NO_RESULT,
     r"(?:\bnot|n't|\bnever|\bno longer) (?:\w+ )?(?:match\w*|agree|(?:the )?same|equal|identical|"
     r"consistent|aligned|close to|as (?:good|accurate))\b" + _NO_RESULT,
     r"\b(?:other|another) \w+ than\b|\bno resemblance|\bnothing like\b|\b(?:far|way) (?:off|from|"
     r"apart)\b",
-    r"不一致|不一样|不同|对不上|对不齐|差异|差别|差距|相差|误差|偏差|다르|異な",
+    r"不一致|不一样|不同|对不上|对不齐|差异|不符|有出入|差别|差距|相差|误差|偏差|다르|異な",
 )
 _IS_WRONG = Signature(
     r"(?P<skip>\b(?:what\S*|something|anything|am I|I'm|I am|doing|did|do|went|nothing) (?:is |"
@@ -35,11 +37,21 @@ _IS_WRONG = Signature(
     r"worse|poor(?:er|ly)?|bad|terrible|weird|strange|abnormal|useless)\b" + _NO_RESULT,
     r"\b(?:less|not|n't) (?:accurate|correct|right)\b",
     r"(?:accuracy|precision|quality|(?-i:mAP)|confidences?|scores?)\b[^.\n]{0,50}\b(?:drop\w*|"
-    r"los[st]|lower|low|degrad\w+|decreas\w+|reduc\w+|f[ae]lls?|collaps\w+|suffers|random|gap)\b",
+    r"los[st]|lower|low|declin\w+|plummet\w*|tanks|degrad\w+|decreas\w+|reduc\w+|f[ae]lls?|"
+    r"collaps\w+|suffers|random|gap)\b",
     r"\b(?:drop\w*|los[se]\w*|lost|lower\w*|low|degrad\w+|decreas\w+|reduc\w+|ruins?|destroys?|"
     r"hurts?) (?:\w+ ){0,2}(?:accuracy|precision|quality|(?-i:mAP))\b",
-    r"不对|不正确|不准|下降|变差|很差|较差|掉点|损失|降低|异常|乱码",
+    r"\b(?:declin\w+|drop|loss|degradation|decrease|gap) (?:in|of) (?:\w+ )?(?:accuracy|precision|"
+    r"quality)",
+    r"\b(?:accuracy|confidences?|scores?)\b[^.\n]{0,30}\b(?:go(?:es)? down|went down|(?:becomes?|"
+    r"is only|falls to) \d)",
+    r"\b(?:better|more accurate|higher)\b[^.\n]{0,30}\bthan (?:\w+ ){0,2}(?:onnx|quanti|int8|fp16)",
+    r"\bunexpected (?:results?|outputs?|predictions?)\b|\b(?:is|are|only|just|pure) noise\b|"
+    r"\bmakes? no sense",
+    r"结果错误|不对|不正确|不准|下降|变差|很差|较差|掉点|损失|降低|异常|乱码",
 )
+_ONNX_SIDE = Signature(r"onnx|\bort\b|tensorrt")
+_NOT_OF_RESULTS = Signature(r"speed|time|latency|performance|memory|size|version|\bapi\b|\?")
 FINDS_NOTHING = Signature(
     r"\b(?:no|zero|empty) (?:detections?|boxes|bounding boxes|objects)\b",
     r"\bdetects? nothing|\bnothing (?:is |gets )?(?:\w+ )?(?:detected|found)|(?:not|n't|"
@@ -75,51 +87,104 @@ NOT_FINITE = Signature(
 
 SLOW = Signature(
     r"(?P<skip>\b(?:download\w*|build|install\w*|import|export\w*|compil\w+) (?:is |"
-    r"was )?(?:\w+ )?)?\b(?:slow(?:er|ly|ness|s|ed|down)?|sluggish)\b",
+    r"was )?(?:\w+ )?)?\b(?:slow(?:er|ly|ness|s|ed|down|est)?|"
+    r"sluggish)\b(?P<skip_growth> (?:increas|grow|ris|leak|fill|climb))?",
     r"(?:\bno|\bnot|n't|\bhardly|\bbarely|\bwithout) (?:\w+ ){0,2}(?:faster|quicker|"
     r"speed[ -]?ups?|accelerat\w+|(?:speed|performance) (?:gain|improvement|benefit))",
     r"\b(?:takes?|took|taking|needs?|costs?|spends?)\b[^.\n]{0,40}\b(?:longer|too long|as long|"
     r"more time|(?:long|the|much|same) time|forever)\b",
     r"\b(?:poor|bad|worse|low|lower) (?:\w+ )?(?:performance|throughput|speed|fps)\b|\b(?:high|"
     r"higher|increased|long|longer|same) (?:inference time|latency|inference speed|speed)",
-    r"\b(?:performance|speed|throughput|fps)\b[^.\n]{0,30}\b(?:drop\w*|degrad\w+|regress\w+|worse|"
+    r"\b(?:performance|speed|throughput|fps)\b[^.\n]{0,30}\b(?:drop\w*|degrad\w+|regress\w+|poor|"
+    r"bad|worse|"
     r"lower|gap|decreas\w+)\b",
     r"\b(?:latency|inference time|run ?time)s? (?:\w+ ){0,3}(?:higher|longer|increas\w+|grows?|"
     r"doubles?|spikes?|jumps?|goes up)\b",
-    r"\bfaster than (?:the )?(?:onnx|ort\b|gpu|cuda|fp16|int8|quanti)",
+    r"\b(?:faster|quicker)\b[^.\n]{0,20}\bthan (?:\w+ ){0,2}(?:onnx|ort\b|gpu|cuda|fp16|int8|"
+    r"quanti)",
+    r"\b(?:inference|run|execution) (?:time|speed)\b[^.\n]{0,40}\b(?:vs|versus|than|compared|"
+    r"differ\w*|unstable|fluctuat\w+|var(?:y|ies))\b",
+    r"\bhow\b[^.\n]{0,30}\b(?:speed up|accelerate|make \w+ faster|(?:reduce|improve|"
+    r"optimi[sz]e) (?:\w+ ){0,2}(?:latency|speed|time|performance|throughput))",
+    r"\b(?:loses|lags?) (?:to|behind)\b|\b\d+(?:\.\d+)? ?(?:x|times) (?:the|as much|more) (?:time|"
+    r"latency)",
     r"慢|耗时[^\n]{0,12}(?:长|高|增|多)|没有?(?:加速|提速|变快)|速度[^\n]{0,12}(?:不如|下降|没有|"
     r"一样)|느리|遅い",
 )
 
 
+_SPEED_TOPIC = Signature(
+    r"(?P<skip>\[)?\bperformance\b(?P<skip_tool> (?:test|tool|tuning))?",
+    r"\b(?:speed|latency|throughput|fps|(?:infer\w*|execution|prediction|running) time)\b|"
+    r"推理速度|推理时间|耗时",
+    r"\b(?:run ?time|time)\b[^\n]{0,30}\b(?:too (?:high|long)|unstable|not stable)",
+)
+_ORIGINAL = Signature(
+    r"torch|tensorflow|keras|paddle|mxnet|hugging ?face|transformers|转|导出|原模型|변환",
+    r"\b(?:pth?|pb|ckpt|checkpoint|tf|original|reference|python|export\w*|conver[ts]\w*)\b",
+)
+_EXPORT_CALL = Signature(r"onnx\.export\(", r"tf2onnx", r"InferenceSession", r"Ort::Session")
+# A graph made for a test has no original: that is a report about one kernel.
+_HAND_BUILT = Signature(r"make_node", r"ReferenceEvaluator", r"onnx\.parser", r"\bonnx spec")
+
+
 def wrong_results(facts: Facts) -> Event | None:
     """A failed comparison, or a sentence that calls the results of a running model wrong."""
+    wrong = _wrong_results(facts) if model_runs(facts) else None
+    return None if not wrong or _is_upstaged(wrong, described(facts, SLOW)) else wrong
+
+
+def wrong_since_conversion(facts: Facts) -> Event | None:
+    """As opposed to a model that is simply poor at its task, in an application that uses ONNX."""
+    if not (wrong := wrong_results(facts)) or facts.find(_HAND_BUILT):
+        return None
+    compared = facts.says(_ORIGINAL) or facts.titled(_ONNX_SIDE) or facts.find(_EXPORT_CALL)
+    return wrong if compared or not wrong.described else None
+
+
+def slowness(facts: Facts) -> Event | None:
+    """A sentence that calls a running model slow."""
     if not model_runs(facts):
         return None
+    wrong = described(facts, NOT_FINITE) or _wrong_results(facts)
+    if slow := described(facts, SLOW):
+        return None if _is_upstaged(slow, wrong) else slow
+    topic = described(facts, _SPEED_TOPIC)
+    # "Performance" also means accuracy.
+    return topic if topic and topic.document.kind is Kind.TITLE and not wrong else None
+
+
+def _is_upstaged(complaint: Event, other: Event | None) -> bool:
+    """Of two complaints, the one in the title is what the report is about."""
     return (
-        facts.find(FAILED_TOLERANCE)
-        or described(facts, _DIFFERS, RESULT_WORDS)
-        or described(facts, _IS_WRONG, RESULT_WORDS)
-        or described(facts, _DIFFERS, _FRAMEWORK, _ONNX_SIDE)
-        or described(facts, FINDS_NOTHING)
+        other is not None
+        and other.document.kind is Kind.TITLE
+        and complaint.document.kind is not Kind.TITLE
     )
 
 
-_ONNX_SIDE = Signature(r"(?:onnx\w*|\bort\b)[^\n]{0,40}\b(?:differs?|disagrees?|diverges?)\b")
+def _wrong_results(facts: Facts) -> Event | None:
+    found = (
+        facts.find(FAILED_TOLERANCE),
+        described(facts, _DIFFERS, RESULT_WORDS),
+        described(facts, _IS_WRONG, RESULT_WORDS),
+        _frameworks_differ(facts),
+        described(facts, FINDS_NOTHING),
+    )
+    events = [event for event in found if event]
+    return min(
+        events,
+        key=lambda event: (event.described, event.document.kind is not Kind.TITLE),
+        default=None,
+    )
+
+
+def _frameworks_differ(facts: Facts) -> Event | None:
+    """As in "PyTorch and ONNX disagree", which names no result."""
+    event = described(facts, _DIFFERS, _FRAMEWORK, _ONNX_SIDE)
+    return None if not event or _NOT_OF_RESULTS.search(sentence_of(event)) else event
 
 
 def largest_difference(facts: Facts) -> float | None:
     sizes = [float(event["size"]) for event in facts.find_all(_LARGEST_DIFFERENCE)]
     return max(sizes, default=None)
-
-
-def slowness(facts: Facts) -> Event | None:
-    """A sentence that calls a running model slow, unless the title complains of its results."""
-    if not model_runs(facts) or not (slow := described(facts, SLOW)):
-        return None
-    wrong = wrong_results(facts) or described(facts, NOT_FINITE)
-    return (
-        None
-        if wrong and slow.document.kind is not Kind.TITLE and wrong.document.kind is Kind.TITLE
-        else slow
-    )

@@ -1,8 +1,10 @@
 """The operator that a PyTorch exporter stopped at, and what can stand in for it."""
 
 import re
+from dataclasses import replace
 
-from diagnostics.facts.errors.exporting import export_error
+from diagnostics.data import exporters
+from diagnostics.facts.errors.exporting import export_error, is_exporting
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Event, Signature
 from diagnostics.fixes.exporting import CUSTOM_SYMBOLIC
@@ -25,11 +27,24 @@ NOT_EXPORTED = Signature(
 )
 # The same, retold or cut short. Other tools name `aten` operators too, so ONNX must be the target.
 RETOLD = Signature(
+    r"symbolic\w*\.(?P<op>\w+) does not exist",
     r"(?P<space>aten)::(?P<op>\w+)[^\n]{0,50}(?:not (?:yet |currently )?supported|unsupported|"
     r"n't supported|不支持)",
-    r"(?:unsupported\w*|(?:not|n't) (?:support|export)\w*|"
+    r"(?:unsupported\w*|(?:not|n't) (?:support|export|use|convert)\w*|"
     r"不支持)[^\n]{0,40}?(?P<space>aten)::(?P<op>\w+)",
 )
+_IN_WORDS = Signature(
+    r"(?:torch\.|F\.)?(?P<op>[a-z_][a-z0-9_.]+)(?:\(\))?`? (?:op |operator |"
+    r"function )?(?:is )?(?:not |n't |un)(?:yet )?supported",
+    r"(?:not|n't) (?:support|export|convert) (?:the )?`?(?:torch\.|F\.)?(?P<op>[a-z_][a-z0-9_.]+)",
+)
+_TORCH = Signature(r"torch")
+_OTHER_CONSUMER = Signature(r"tensorrt|trt|opencv|ncnn|openvino|rknn|barracuda|coreml|onnxruntime")
+_ATEN_NAMES = {
+    "grid_sample": "grid_sampler",
+    "affine_grid": "affine_grid_generator",
+    "fold": "col2im",
+}
 BUILT_IN = ("", "aten", "prim", "prims", "quantized")
 
 _STAND_INS = {
@@ -81,7 +96,20 @@ _STAND_INS = {
 
 
 def missing_operator(facts: Facts) -> Event | None:
-    return facts.find(NOT_EXPORTED) or export_error(facts, RETOLD)
+    return facts.find(NOT_EXPORTED) or export_error(facts, RETOLD) or _named_in_title(facts)
+
+
+def _named_in_title(facts: Facts) -> Event | None:
+    """As in "torch.fft.rfft is not supported", where only the tables tell an operator from a word."""
+    event = facts.titled(_IN_WORDS)
+    if not event or facts.is_request or facts.titled(_OTHER_CONSUMER):
+        return None
+    written = event["op"].rstrip(".").removeprefix("nn.functional.").replace(".", "_")
+    op = _ATEN_NAMES.get(written, written)
+    known = (exporters.torchscript(op) or exporters.dynamo(op)) and ("_" in op or stand_in(op))
+    if not (known and facts.find(_TORCH) and is_exporting(facts)):
+        return None
+    return replace(event, groups={"op": op}, described=True)
 
 
 def operator_name(error: Event) -> str:

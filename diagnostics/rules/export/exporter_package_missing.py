@@ -12,13 +12,16 @@ from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 
 _PACKAGES = (
-    r"onnx|onnxscript|onnx_ir|onnxsim|onnxslim|onnx_graphsurgeon|onnxoptimizer|"
+    r"onnx|onnxscript|onnx_ir|onnxsim|onnxslim|onnx_graphsurgeon|onnxoptimizer|onnxruntime_tools|"
     r"onnxconverter_common|onnxmltools|tf2onnx|skl2onnx|paddle2onnx|keras2onnx|onnx2tf|onnx_tf|"
     r"optimum(?:\.exporters(?:\.onnx)?|\.onnxruntime)?"
 )
 MISSING = Signature(
-    rf"No module named ['\"`]?(?P<module>{_PACKAGES})(?:['\"`]|\s|$)",
+    rf"No module named \\?['\"`]?(?P<module>{_PACKAGES})(?:['\"`\\]|\s|$)",
     r"Module (?P<module>onnx) is not installed",
+    r"\b(?P<module>onnx(?:script|sim|slim))`? (?:module |package )?(?:is |was )?(?:missing|"
+    r"not installed|not found)",
+    r"\bmissing `?(?P<module>onnx(?:script|sim|slim))\b",
     r"Please install (?P<module>onnx(?:script)?)(?:\s|$|[,`'])",
     r"(?P<module>optimum-cli)\W* (?:command not found|is not recognized)",
 )
@@ -34,6 +37,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(MISSING)):
         return
     module = error["module"].lower()
+    if "No module" not in error.text and "Module" not in error.text:
+        error = error.as_description()  # Exporters also say this of what they can do without.
     name = "optimum" if module.startswith("optimum") else module.replace("_", "-")
     if name == "optimum" and not facts.about_onnx:
         return

@@ -20,7 +20,10 @@ GRAPH_BREAK = Signature(
     r"\.numpy\(\) is not supported for tensor subclasses",
     r"Cannot access data pointer of Tensor \(e\.g\. FakeTensor",
 )
-FIRST_STEP = Signature(r"Failed to export the model with torch\.export")
+FIRST_STEP = Signature(
+    r"Failed to export the model with torch\.export",
+    r"Failed to export the model to ONNX\. Generating SARIF",
+)
 
 
 @rule(Cause.EXPORT_DATA_DEPENDENT)

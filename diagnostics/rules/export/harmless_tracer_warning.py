@@ -16,18 +16,27 @@ ASKS = Signature(r"warning|\bmessage\b|警告|경고")
 
 @rule(Cause.TRACE_FROZE_VALUE)
 def check(facts: Facts) -> Iterator[Verdict]:
-    warnings = [warning for warning in tracer_warnings(facts) if warning.source]
-    if not (warnings and facts.about_onnx and all(warning.is_harmless for warning in warnings)):
+    warnings = tracer_warnings(facts)
+    if not (warnings and facts.about_onnx):
         return
+    quoted = [warning for warning in warnings if warning.source]
+    if any(warning.reads_values for warning in quoted):
+        return
+    explanation = (
+        "It matters only if the value on that line changes with the input's data. To be sure, "
+        "compare the outputs with PyTorch's on another input than the example."
+    )
+    if quoted and all(warning.is_harmless for warning in quoted):
+        explanation = (
+            f"{code(quoted[0].source)} checks something or reads a shape, and the trace keeps the "
+            "answer that the example gave. That is harmless for inputs of the same shape. With "
+            "dynamic axes, compare the outputs once at another size."
+        )
     yield Verdict(
         title="The `TracerWarning` is not an error"
         if len(warnings) == 1
         else "The `TracerWarning`s are not errors",
-        explanation=(
-            f"{code(warnings[0].source)} checks something or reads a shape, and the trace keeps "
-            "the answer that the example gave. That is harmless for inputs of the same shape. "
-            "With dynamic axes, compare the outputs once at another size."
-        ),
+        explanation=explanation,
         evidence=[warnings[0].event],
         severity=Severity.NOTE,
         answers=bool(facts.says(ASKS)) and not has_crashed(facts),

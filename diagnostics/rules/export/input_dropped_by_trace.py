@@ -18,6 +18,7 @@ DROPPED = Signature(
     r"\b(?:missing|lost|loses|drops|removes) (?:an? |one |the |"
     r"some )?(?:\w+ )?inputs?\b[^.\n]{0,30}(?:export|onnx|graph)",
     r"\binput\b[^.\n]{0,30}\b(?:becomes?|became|turn\w* into) (?:a )?constant",
+    r"\bonly (?:exports?|has|shows?|keeps?) (?:1|one|the first) input",
     r"输入[^\n]{0,10}(?:消失|丢失|不见|少了)|没有输入",
 )
 TORCH = Signature(r"torch")

@@ -16,7 +16,11 @@ CHECKPOINT = Signature(
     r"Expected `mod` to be an instance of `torch\.nn\.Module`",
 )
 OTHER_OBJECT = Signature(r"'(?P<type>[\w.]+)' object has no attribute '(?:training|modules)'")
-PARALLEL = Signature(r"DataParallel is not supported by ONNX exporter")
+# The second is how releases before 1.2 failed on it.
+PARALLEL = Signature(
+    r"DataParallel is not supported by ONNX exporter",
+    r"tuple appears in op that does not forward tuples \(VisitNode",
+)
 COMPILED = Signature(
     r"using FX to (?:torch\.jit\.trace|symbolically trace) a dynamo-optimized function"
 )

@@ -55,7 +55,10 @@ def _for_torchscript(facts: Facts, op: str) -> tuple[str, list[Fix]]:
             f"{max(known.opset, 11)} or later.",
             (install(facts, "torch", upgrade=True),),
         )
-        return f"torch {known.first_torch} has one.", [upgrade, rewrite(op)]
+        return f"torch {known.first_torch} has one, from opset {known.opset}.", [
+            upgrade,
+            rewrite(op),
+        ]
     measured = f"torch {exporters.measured_torch()}"
     explanation = (
         f"The TorchScript exporter has none up to {measured}, so a higher opset does not help."

@@ -13,6 +13,7 @@ from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 
 UNSUPPORTED = Signature(
+    r"No corresponding ONNX op matches the tf\.op node \S+ of type (?P<op>\w+)",
     r"Tensorflow op \[[^\n\]]*: (?P<op>\w+)\] is not supported",
     r"Unsupported ops: Counter\(\{'(?P<op>\w+)'",
     r"tensorflow op (?P<op>\w+) is not supported",

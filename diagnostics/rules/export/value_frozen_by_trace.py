@@ -29,6 +29,10 @@ STUCK = Signature(
     r"\b(?:loop|branch|if statement|if-else|iterations?|control flow|"
     r"condition)\b[^.\n]{0,50}\b(?:unrolled|frozen|fixed|hard-?coded|baked|ignored|constant|"
     r"missing|lost|disappear\w*)\b",
+    r"(?:not|n't) (?:deal with|handle|keep|capture|export|"
+    r"record)\b[^.\n]{0,20}\b(?:if[ -](?:statement|else)|for[ -]loop|while[ -]loop|control flow|"
+    r"branch)",
+    r"\bonly (?:one|the \w+) branch\b|只在[^\n]{0,16}(?:正确|正常)",
     r"(?:输出|结果)[^\n]{0,12}(?:固定|不变|都一样|常量)",
 )
 TRACED = Signature(r"torch", r"\btrac(?:e|ed|ing|er)")

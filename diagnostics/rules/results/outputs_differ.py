@@ -6,28 +6,19 @@ This is the general case. More specific rules speak when the report shows why.
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
-from diagnostics.evidence.document import Kind
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.signature import Signature
-from diagnostics.facts.symptoms import largest_difference, wrong_results
+from diagnostics.facts.symptoms import largest_difference, wrong_since_conversion
 from diagnostics.facts.workload import GENERATOR
 from diagnostics.fixes.comparing import SAME_INPUT, compare_fairly
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
-CONVERTED = Signature(
-    r"torch|tensorflow|keras|paddle|mxnet|\b(?:pth?|ckpt|tf|original|reference|python|export\w*|"
-    r"conver[ts]\w*)\b|hugging ?face|transformers|toleran|转|导出|原模型|변환"
-)
 ROUNDING_NOISE = 0.01
 
 
 @rule(Cause.OUTPUT_MISMATCH)
 def check(facts: Facts) -> Iterator[Verdict]:
-    wrong = wrong_results(facts)
-    if not wrong:
-        return
-    if wrong.described and wrong.document.kind is not Kind.TITLE and not facts.find(CONVERTED):
+    if not (wrong := wrong_since_conversion(facts)):
         return
     size = largest_difference(facts)
     explanation = (

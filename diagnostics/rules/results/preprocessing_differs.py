@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
-from diagnostics.facts.symptoms import wrong_results
+from diagnostics.facts.symptoms import wrong_since_conversion
 from diagnostics.facts.workload import DETECTOR, IMAGES
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
@@ -23,7 +23,7 @@ RAW_COMPARISON = Signature(
 
 @rule(Cause.OUTPUT_MISMATCH, supersedes=["outputs-differ"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (wrong := wrong_results(facts)) or facts.find(RAW_COMPARISON):
+    if not (wrong := wrong_since_conversion(facts)) or facts.find(RAW_COMPARISON):
         return
     ported = facts.environment.binding not in (None, "python") or facts.says(OTHER_LANGUAGE)
     if not (facts.find(IMAGES) and (ported or facts.find(DETECTOR))):

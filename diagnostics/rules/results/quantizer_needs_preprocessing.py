@@ -23,6 +23,11 @@ NO_TYPE = Signature(
 )
 INFERENCE_GAVE_UP = Signature(r"Incomplete symbolic shape inference")
 IN_QUANTIZER = Signature(r'onnxruntime[/\\]quantization[/\\]\w+\.py", line')
+QUANTIZER = Signature(
+    r"quantize_(?:static|dynamic)",
+    r"(?:static|dynamic) quanti[sz]ation[^\n]{0,20}(?:error|fail)",
+    r"ORTQuantizer",
+)
 OTHER_CAUSE = Signature(
     r"2 ?GB|maximum protobuf|No module named|cannot import|No such file|MemoryError"
 )
@@ -86,7 +91,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
 
 
 def _other_failure(facts: Facts) -> Event | None:
-    if not facts.find(IN_QUANTIZER) or facts.find(RUNTIME_ERROR) or facts.find(OTHER_CAUSE):
+    blamed = facts.find(IN_QUANTIZER) or (facts.titled(QUANTIZED_WORDS) and facts.find(QUANTIZER))
+    if not blamed or facts.find(OTHER_CAUSE):
         return None
-    raised = facts.find(RAISED)
+    raised = facts.find(RAISED) or facts.find(RUNTIME_ERROR)
     return raised and raised.as_description()  # Any rule that knows the message ranks higher.

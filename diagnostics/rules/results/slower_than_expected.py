@@ -6,6 +6,7 @@ This is the general case. More specific rules speak when the report shows why.
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
+from diagnostics.evidence.document import Kind
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described
 from diagnostics.facts.signature import Signature
@@ -16,14 +17,18 @@ from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
 INFERENCE = Signature(
-    r"onnx|\bort\b|infer|\bmodels?\b|\bruns?\b|\brunning\b|session|predict|\bthan\b|推理|模型|速度"
+    r"onnx|\bort\b|infer|\bmodels?\b|\bruns?\b|\brunning\b|session|latency|predict|\bthan\b|推理|"
+    r"模型|速度"
 )
 WEB = Signature(r"onnxruntime-web", r"\bwasm\b")
 
 
 @rule(Cause.PERFORMANCE_QUESTION)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (slowness(facts) and (slow := described(facts, SLOW, INFERENCE))):
+    if not (slow := slowness(facts)):
+        return
+    in_title = slow.document.kind is Kind.TITLE and facts.titled(INFERENCE)
+    if not (in_title or described(facts, SLOW, INFERENCE)):
         return
     tune = Fix(
         "Try `intra_op_num_threads` from 1 up to the number of physical cores, and leave graph "

@@ -28,9 +28,13 @@ NO_KERNEL = Signature(
     rf"MemcpyToHost\W+{_OP}\W+MemcpyFromHost",
     rf"Add MemcpyFromHost after \S*?{_OP}(?:_\d+)?_output",
 )
-COPIES = Signature(r"\d+ Memcpy nodes are added to the graph", r"Memcpy(?:To|From)Host")
+COPIES = Signature(
+    r"\d+ Memcpy nodes are added to the graph",
+    r"Memcpy(?:To|From)Host",
+    r"memcpy ?(?:D2H|DtoH|nodes)",
+)
 ON_CPU = Signature(
-    rf"\b{_OP}`? (?:ops? |operators? |nodes? |layers? )?(?:\w+ ){{0,2}}(?:falls?|falling|"
+    rf"\b{_OP}`? (?:ops? |operators? |nodes? |layers? )?(?:\w+ ){{0,8}}(?:falls?|falling|"
     r"fell) ?back (?:to|on) (?:the )?CPU",
     rf"\b{_OP}`? (?:ops? |operators? |nodes? |layers? )?(?:\w+ ){{0,2}}(?:runs?|running|executed|"
     r"placed|assigned) (?:on|to) (?:the )?CPU",
@@ -41,10 +45,10 @@ OPSET = Signature(r"\bopset(?:[ _]version)?\W{0,6}(?P<opset>[12]\d)\b")
 
 @rule(Cause.CPU_FALLBACK, supersedes=["shape-nodes-on-cpu", Cause.PERFORMANCE_QUESTION])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not model_runs(facts):
+    if not model_runs(facts) or facts.is_request:
         return
     named = facts.find_all(NO_KERNEL) or [
-        event for event in facts.find_all(ON_CPU) if operator(event["op"]) and not facts.is_request
+        event for event in facts.find_all(ON_CPU) if operator(event["op"])
     ]
     if not (sign := next(iter(named), None) or facts.find(COPIES)):
         return

@@ -17,14 +17,15 @@ from diagnostics.rules.rule import Verdict, rule
 
 NOT_ASSIGNED = Signature(
     r"Some nodes were not assigned to the preferred execution provider",
-    r"Force fallback to CPU execution for node",
+    r"Force fallback to CPU execution for",
     r"VerifyEachNodeIsAssignedToAnEp",
 )
 NO_CAPTURE = Signature(
     r"cannot use the (?:CUDA )?graph(?: capture)? feature as requested by the user\s+as all"
 )
 ASKS = Signature(
-    r"\bwarn\w*|not assigned|\bnodes?\b[^.\n]{0,40}\b(?:cpu|cuda|gpu)\b|fall\w* ?back|警告"
+    r"\bwarn\w*|this message|\b(?:use|on the) gpu\b|not assigned|\bnodes?\b[^.\n]{0,40}\b(?:cpu|"
+    r"cuda|gpu)\b|fall\w* ?back|警告"
 )
 
 

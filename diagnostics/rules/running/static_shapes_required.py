@@ -11,10 +11,9 @@ from diagnostics.facts.errors.exporting import is_exporting
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described
 from diagnostics.facts.signature import Signature
-from diagnostics.facts.workload import TENSORRT
 from diagnostics.fixes.static import EXPORT_STATIC, fold_shapes, make_static
 from diagnostics.quoting import code
-from diagnostics.report import Basis, Fix
+from diagnostics.report import Basis
 from diagnostics.rules.rule import Verdict, rule
 
 _DYNAMIC = (
@@ -34,7 +33,8 @@ REFUSED = Signature(
 )
 FAILS_WHEN_DYNAMIC = Signature(rf"{_DYNAMIC}|动态(?:输入|尺寸|维度|shape|batch)")
 FAILS = Signature(
-    r"\b(?:fail\w*|errors?|crash\w*|cannot|can't|unable|breaks?|throws?|(?:not|n't) work\w*)\b|"
+    r"\b(?:fail\w*|errors?|crash\w*|cannot|not able|can't|unable|breaks?|throws?|(?:not|"
+    r"n't) work\w*)\b|"
     r"报错|失败"
 )
 CONSUMER = Signature(
@@ -55,12 +55,6 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not consumer and (is_exporting(facts) or facts.find(RUNTIME_ERROR)):
         return  # onnxruntime takes dynamic shapes, and an exporter's trouble with them is another.
     name = code(consumer["name"]) if consumer else "The tool that loads the model"
-    other = fold_shapes()
-    if facts.find(TENSORRT):
-        other = Fix(
-            "Or build the engine with an optimization profile: `--minShapes`, `--optShapes` and "
-            "`--maxShapes` for trtexec."
-        )
     yield Verdict(
         title=f"{name} needs static shapes for this model",
         explanation=(
@@ -68,6 +62,6 @@ def check(facts: Facts) -> Iterator[Verdict]:
             "number for it."
         ),
         evidence=[symptom.as_description()],
-        fixes=[make_static(facts), other, EXPORT_STATIC],
+        fixes=[make_static(facts), fold_shapes(), EXPORT_STATIC],
         basis=Basis.LIKELY,
     )

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import described
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.static import make_static
 from diagnostics.quoting import code
+from diagnostics.report import Basis
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.running._tensorrt import build_with_profile
 
@@ -16,11 +18,22 @@ NO_PROFILE = Signature(
     r"Dynamic input tensor (?P<name>\S+) is missing dimensions in profile",
     r"no optimization profile has been defined",
 )
+TOLD = Signature(
+    r"optimi[sz]ation profile",
+    r"\bdynamic[ _-]?(?:input|shape|batch|ax[ei]s|dim)|动态",
+    r"-1 (?:as|for|in) (?:the )?batch",
+)
+TROUBLE = Signature(
+    r"\b(?:fail\w*|errors?|cannot|can't|unable|ignore\w*|(?:not|n't) (?:work|build|convert)\w*)\b|"
+    r"-1 |报错|失败"
+)
+BUILDS_ENGINE = Signature(r"tensorrt|trtexec|onnx2trt")
 
 
 @rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if error := facts.find(NO_PROFILE):
+    logged = facts.find(NO_PROFILE)
+    if error := logged or (facts.says(BUILDS_ENGINE) and described(facts, TOLD, TROUBLE)):
         which = code(error["name"]) if error.get("name") else "the model's dynamic inputs"
         harmless = (
             " The warnings about INT64 weights are unrelated."
@@ -28,7 +41,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
             else ""
         )
         yield Verdict(
-            title=f"TensorRT has no optimization profile for {which}",
+            title=f"TensorRT {'has no' if logged else 'needs an'} optimization profile for {which}",
+            basis=Basis.CERTAIN if logged else Basis.LIKELY,
             explanation=(
                 "It picks kernels and reserves memory ahead of time, so it must know the range "
                 f"of each dynamic dimension.{harmless}"
