@@ -2,8 +2,12 @@
 
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
-from diagnostics.fixes.steps import pip_install, shell, snippet
+from diagnostics.fixes.setup.commands import install
+from diagnostics.fixes.setup.machine import Machine
+from diagnostics.fixes.setup.tables import find_release, releases
+from diagnostics.fixes.steps import shell, snippet
 from diagnostics.report import Fix, Step
+from diagnostics.versions import major, release
 
 _PYTHON_PACKAGE = Signature(r"\bonnxruntime[-_](?P<build>gpu|directml|openvino|qnn|training)\b")
 _NPM_PACKAGE = Signature(r"\bonnxruntime-(?P<build>web|node|react-native)\b")
@@ -28,8 +32,8 @@ def upgrade_runtime(facts: Facts, first: str | None = None) -> Fix:
         case "java":
             return Fix(advice, (_gradle(facts),))
         case "javascript" if facts.find(_TRANSFORMERS_JS):
-            install = shell(["npm", "install", "@huggingface/transformers@latest"])
-            return Fix(f"{advice} Transformers.js brings its own, so upgrade that.", (install,))
+            step = shell(["npm", "install", "@huggingface/transformers@latest"])
+            return Fix(f"{advice} Transformers.js brings its own, so upgrade that.", (step,))
         case "javascript":
             package = f"onnxruntime-{_build(facts, _NPM_PACKAGE) or 'web'}@latest"
             return Fix(advice, (shell(["npm", "install", package]),))
@@ -40,13 +44,34 @@ def upgrade_runtime(facts: Facts, first: str | None = None) -> Fix:
                 f"{advice} Replace the headers and the library together, and check that no older "
                 "copy is loaded first (Windows has an `onnxruntime.dll` in `System32`)."
             )
-    build = _build(facts, _PYTHON_PACKAGE) or (
-        "gpu" if "cuda" in facts.environment.providers else ""
+    return _for_python(facts, advice, first)
+
+
+def _for_python(facts: Facts, advice: str, first: str | None) -> Fix:
+    environment = facts.environment
+    build = _build(facts, _PYTHON_PACKAGE) or ("gpu" if "cuda" in environment.providers else "")
+    requirement = (f"onnxruntime-{build}" if build else "onnxruntime") + (
+        f">={first}" if first else ""
     )
-    package = f"onnxruntime-{build}" if build else "onnxruntime"
     if build == "gpu":
-        advice += " Pick a release that was built for your CUDA major version."
-    return Fix(advice, (pip_install(f"{package}>={first}" if first else package, upgrade=True),))
+        if ceiling := _next_cuda_release(facts, first):
+            requirement += f"{',' if first else ''}<{ceiling}"
+            advice += f" From {ceiling} on, it is built for another CUDA major version."
+        else:
+            advice += " Pick a release that was built for your CUDA major version."
+    if environment.installer == "poetry":
+        pinned = requirement if first or "<" in requirement else f"{requirement}@latest"
+        return Fix(advice, (shell(["poetry", "add", pinned], environment.os),))
+    machine = Machine(os=environment.os, installer=environment.installer)
+    return Fix(advice, (install(machine, "--upgrade", requirement),))
+
+
+def _next_cuda_release(facts: Facts, first: str | None) -> str | None:
+    """The first series that leaves the reporter's CUDA behind, if `first` comes before it."""
+    current = find_release(facts.environment.onnxruntime)
+    cuda = current.cuda if current else major(facts.environment.cuda)
+    ceiling = next((row.series for row in releases() if cuda and row.cuda > cuda), None)
+    return ceiling if ceiling and release(first or "") < release(ceiling) else None
 
 
 def _build(facts: Facts, package: Signature) -> str:

@@ -4,7 +4,7 @@ from diagnostics.facts.errors.shapes import failed_node
 from diagnostics.facts.signature import Event, Signature
 
 BAD_INDEX = Signature(
-    r"idx=(?P<index>-?\d{1,20}) must be within the inclusive range \[-(?P<size>\d{1,18}),",
+    r"idx=(?P<index>-?\d{1,20}) must be within the inclusive range \[-?(?P<size>\d{1,18}),",
     r"indices element out of data bounds, idx=(?P<index>-?\d{1,20}) data_dim=(?P<size>\d{1,18})",
     r"indices element out of data bounds",
     r"Out of range value in index tensor",

@@ -12,6 +12,7 @@ NO_KERNEL = Signature(
     r"not find an implementation for (?:the node )?(?:[^\s(]*:)?(?P<op>\w+) ?\("
     r"(?P<version>\d{1,3})\)",
     r"Failed to find kernel for (?:[\w.]+[.:])?(?P<op>\w+)\((?P<version>\d{1,3})\)",
+    r"No suitable kernel definition found for op \W*(?P<op>\w+)\((?P<version>\d{1,3})\)",
     r"Kernel not found[^\n]*?Op with name \([^\n]*?\) (?:domain \([\w.]*\) )?and type "
     r"\((?P<op>\w+)\)",
     r"Provider type for (?P<op>\w+) node with name '[^\n]*?' is not set",
@@ -19,9 +20,7 @@ NO_KERNEL = Signature(
     r"Failed to find kernel for (?:[\w.]+[.:])?(?P<op>(?-i:[A-Z])\w+)",
     r"NOT_IMPLEMENTED\W+(?:for )?(?P<op>(?-i:[A-Z])\w+)\((?P<version>\d{1,3})\)",
 )
-_TYPE_NAMED = Signature(
-    r"However the node in the model has the following type \(tensor\((?P<dtype>\w+)\)"
-)
+_TYPE_NAMED = Signature(r"the node in the model has the following type \(tensor\((?P<dtype>\w+)\)")
 _TYPE_IN_CODE = Signature(
     r"\b(?P<dtype>bfloat16|bf16|float64|fp64|complex64|complex128)\b",
     r"(?:torch|np|numpy|tf|TensorProto)\.(?P<dtype>bool|double|u?int(?:8|16|32|64)|long)_?\b",
@@ -62,7 +61,10 @@ class MissingKernel:
 def missing_kernel(facts: Facts) -> MissingKernel | None:
     if not (event := facts.find(NO_KERNEL)):
         return None
-    op, version = event["op"], int(event.get("version", "0")) or None
+    return kernel_gap(facts, event, event["op"], int(event.get("version", "0")) or None)
+
+
+def kernel_gap(facts: Facts, event: Event, op: str, version: int | None) -> MissingKernel:
     standard = operator(op)
     domain = standard.domain if standard else domain_of(op) or ""
     reported = facts.environment.onnxruntime
@@ -80,6 +82,12 @@ def _data_types(standard: Operator | None, version: int | None) -> frozenset[str
     data = "X" if standard.name == "Where" else next(iter(standard.inputs))
     opsets = standard.first_opsets(data)
     return frozenset(dtype for dtype, opset in opsets.items() if opset <= (version or opset))
+
+
+def named_type(facts: Facts) -> str | None:
+    """The node's type, which only the longer form of the error gives."""
+    event = facts.find(_TYPE_NAMED)
+    return event["dtype"] if event else None
 
 
 def suspected_type(facts: Facts, missing: MissingKernel) -> str | None:

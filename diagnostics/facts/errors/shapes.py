@@ -22,6 +22,7 @@ BAD_BROADCAST = Signature(
     r"Can broadcast 0 by 0 or 1",
     r"invalid expand shape",
     r"Cannot split using values in 'split' attribute",
+    r"split_size_sum \(\d+\) != split_dim_size",
     r"Split size \d+ exceeds the remaining size",
 )
 # How many positions text and speech models are commonly trained for.

@@ -23,6 +23,9 @@ _ABSENT = Signature(
     r"(?:Fail(?:ed)? to open|Could not locate) (?:external data|file): "
     rf"\W?(?P<path>[^\s\"']*{_DATA_FILE})\b",
     r"Failed to open file: (?P<path>\S+)(?s:.*?)Failed to import initiali[sz]er",
+    r"(?:onnx2trt_utils|weightUtils|WeightsContext)\.cpp:\d+: Failed to open "
+    r"file:[ \t]*(?P<path>\S*)",
+    r"GetFileSizeEx (?P<path>[^\n]+?) fail, errcode",
     r"invalid external data: ExternalDataInfo\(data_full_path: (?P<path>[^,\n]+)",
     r"Deserialize tensor \S+ failed\.[^\n]*(?:No such file|cannot find the (?:file|path))",
 )
@@ -37,6 +40,16 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not (error and facts.about_onnx) or error.get("path").endswith(".onnx"):
         return
     name = code(file_name(error["path"])) if error.get("path") else "its external data file"
+    parser = (
+        [
+            Fix(
+                "Give TensorRT the model's path, with `parser.parse_from_file(path)`: from bytes, "
+                "it looks for the data in the working directory."
+            )
+        ]
+        if "Failed to open file" in error.text
+        else []
+    )
     yield Verdict(
         title=f"The model's weights are in {name}, which is missing",
         explanation="The `.onnx` file holds only the graph. It refers to its weights by file name, "
@@ -47,6 +60,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
                 f"Download or copy {name} too, and put it in the same folder as the `.onnx` file. "
                 "Do not rename it: the name is recorded in the model."
             ),
+            *parser,
             merge_weights(facts),
         ],
     )

@@ -16,6 +16,7 @@ _TOO_NEW = Signature(
     r"IR version:? (?P<ir>\d{1,3})\W+max\w* supported IR version:? (?P<limit>\d{1,3})",
     r"Unsupported model IR version:? (?P<ir>\d{1,3})",
     r"Unsupported model IR version",
+    r"\bIR[ _]version:? (?P<ir>\d{1,2}) (?:is )?(?:not |un)supported",
     r"Unknown model file format version",
 )
 

@@ -12,7 +12,7 @@ from diagnostics.fixes.repairs.script import spelled
 from diagnostics.fixes.repairs.to_float32 import ToFloat32
 from diagnostics.quoting import code
 from diagnostics.report import Fix
-from diagnostics.rules.loading._float16 import convert_again
+from diagnostics.rules.loading._float16 import CONVERTED_TO_FLOAT16, convert_again
 from diagnostics.rules.rule import Verdict, rule
 
 _MIXED = Signature(
@@ -24,9 +24,6 @@ _MIXED = Signature(
     r"(?P<first>\w+) and (?P<second>\w+)",
     r"ElementWiseOperation \w+ must have same input types\. But they are of types (?P<first>\w+) "
     r"and (?P<second>\w+)",
-)
-_CONVERTED = Signature(
-    r"float_to_float16", r"--float16", r"optimizer", r"convert\w* [^\n.]{0,40}(?:fp|float) ?16"
 )
 
 
@@ -62,7 +59,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         again = convert_again(facts, error.get("op"))
         fixes = (
             [again, in_source, MatchFloatTypes()]
-            if facts.find(_CONVERTED)
+            if facts.find(CONVERTED_TO_FLOAT16)
             else [in_source, again, MatchFloatTypes()]
         )
     elif {*types} == {"double", "float"}:

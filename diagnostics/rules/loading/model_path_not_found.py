@@ -26,7 +26,11 @@ _NOT_FOUND = Signature(
     r"exist",
     r"(?P<path>[^\s'\"]+\.onnx)'? failed\. File doesn.?t exist",
     r"Load model (?P<path>[^\n]*?) failed\. system error number [23]\b",
-    r"\bNO_SUCHFILE\b",
+    r"Read binary file: Load '?(?P<path>[^'\n]+\.onnx)'? failed",
+    r"AssertionError: model_file (?:(?P<path>\S+) )?should exist",
+    r"(?:Error|Exception)\b[^\n]{0,40}(?:model|file) not found(?: at)?:? "
+    r"['\"]?(?P<path>[^\s'\"]+\.onnx)(?:$|[\s'\"])",
+    r"\b(?:ORT_)?NO_SUCHFILE\b",
     r"(?:ErrorCode:|pybind11_state\.)NoSuchFile",
 )
 _ABSOLUTE = re.compile(r"[/\\~]|[A-Za-z]:[/\\]")

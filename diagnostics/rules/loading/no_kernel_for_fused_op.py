@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
-from diagnostics.facts.errors.kernels import missing_kernel
+from diagnostics.facts.errors.kernels import missing_kernel, named_type
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.bindings import in_binding
+from diagnostics.fixes.repairs.script import spelled
 from diagnostics.fixes.runtime_upgrade import upgrade_runtime
 from diagnostics.quoting import code
 from diagnostics.report import Fix
@@ -28,6 +29,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
             "it."
         )
     ]
+    dtype = named_type(facts)
+    if dtype in ("double", "bfloat16"):
+        fixes = [Fix("Export the model in `float32`: call `model.float()` first.")]
     if facts.find(_FUSION_FAILED):
         basic = in_binding(
             facts,
@@ -43,8 +47,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
                 basic,
             )
         )
+    what = code(spelled(dtype)) if dtype else "this node's type"
     yield Verdict(
-        title=f"The fused operator {code(missing.op)} has no kernel for this node's type",
+        title=f"The fused operator {code(missing.op)} has no kernel for {what}",
         explanation="It is one of onnxruntime's own operators, which its optimizers write for one "
         f"provider and type. {runs_on(missing)}",
         evidence=[missing.event],

@@ -10,15 +10,18 @@ from diagnostics.causes import Cause
 from diagnostics.facts.errors.kernels import MissingKernel, missing_kernel, suspected_type
 from diagnostics.facts.errors.types import CASTABLE_TYPES, type_names
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
 from diagnostics.fixes.repairs.cast_around import CastAround
 from diagnostics.fixes.repairs.repair import Repair
 from diagnostics.fixes.repairs.script import spelled
 from diagnostics.fixes.repairs.to_float32 import ToFloat32
+from diagnostics.fixes.runtime_upgrade import upgrade_runtime
 from diagnostics.quoting import code
-from diagnostics.report import Fix
+from diagnostics.report import Basis, Fix
 from diagnostics.rules.loading._no_kernel import cast_in_source, runs_on, stand_in, upgrade_for
 from diagnostics.rules.rule import Verdict, rule
 
+_CUT_SHORT = Signature(r"NOT_?IMPLEMENTED\W+Could not find an implementation")
 # PyTorch computes sizes and indices in int64, and NumPy's default float is float64.
 _USUAL_SUSPECTS = ("int64", "double", "bool", "int32")
 
@@ -26,6 +29,18 @@ _USUAL_SUSPECTS = ("int64", "double", "bool", "int32")
 @rule(Cause.KERNEL_MISSING)
 def check(facts: Facts) -> Iterator[Verdict]:
     missing = missing_kernel(facts)
+    if not missing and (cut_short := facts.find(_CUT_SHORT)):
+        yield Verdict(
+            title="onnxruntime has no kernel for one of the model's nodes",
+            explanation="Usually the node works on a type that has none, such as `float64`, `bool` "
+            "or `bfloat16`. Or the opset is newer than the runtime's kernels.",
+            evidence=[cut_short],
+            fixes=[
+                Fix("Cast the node's inputs to `float32` in the source model, and export again."),
+                upgrade_runtime(facts),
+            ],
+            basis=Basis.LIKELY,
+        )
     if not (missing and missing.types):
         return
     op = code(missing.op)

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from diagnostics.causes import Cause
 from diagnostics.data import limits
+from diagnostics.facts.errors.crash import RAISED, RUNTIME_ERROR
 from diagnostics.facts.errors.kernels import MissingKernel, missing_kernel
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.repairs.opset import ConvertOpset
-from diagnostics.report import Fix
+from diagnostics.report import Fix, Severity
 from diagnostics.rules.rule import Verdict, rule
 
 _TOO_OLD = Signature(
@@ -31,6 +32,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
         error = missing.event
     if not error:
         return
+    # The warning is printed for such a model whatever else goes wrong.
+    is_beside = "stamped" in error.text and facts.find(RAISED) and not facts.find(RUNTIME_ERROR)
     yield Verdict(
         title="The model's opset is older than onnxruntime supports",
         explanation=f"onnxruntime supports opset {limits.OLDEST_OPSET} and later. It has no "
@@ -43,6 +46,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             ),
             ConvertOpset(13),
         ],
+        severity=Severity.NOTE if is_beside else Severity.ERROR,
     )
 
 

@@ -8,6 +8,7 @@ from diagnostics.facts.signature import Signature
 from diagnostics.fixes.repairs.stale_annotations import RefreshAnnotations
 from diagnostics.quoting import code
 from diagnostics.report import Basis, Fix
+from diagnostics.rules.loading._float16 import CONVERTED_TO_FLOAT16, convert_again
 from diagnostics.rules.rule import Verdict, rule
 
 _MISFIT = Signature(
@@ -24,12 +25,14 @@ def check(facts: Facts) -> Iterator[Verdict]:
     node = f"The {code(error['op'])} node" + (
         f" {code(error['node'])}" if error.get("node") else ""
     )
+    reconvert = [convert_again(facts, error["op"])] if facts.find(CONVERTED_TO_FLOAT16) else []
     yield Verdict(
         title=f"The shapes that reach a {code(error['op'])} node do not fit it",
         explanation=f"{node} is rejected before any data is fed, so the fault is in the graph: in "
         "the shapes that it declares, or in what the exporter wrote.",
         evidence=[error],
         fixes=[
+            *reconvert,
             Fix(
                 f"Check the rank and shape of each input of this {code(error['op'])}, for example "
                 "in Netron. Correct the declared input shapes, or reshape before the node in the "

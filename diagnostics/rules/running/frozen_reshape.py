@@ -19,6 +19,8 @@ from diagnostics.rules.running._frozen import feed_export_size, unfreeze_in_sour
 
 _IN_CONSUMER = Signature(
     r"reshape would change volume",
+    r"while running Reshape node\W*(?:Name: ?'[^'\n]*'\W*)?$",
+    r"ReshapeHelper::ReshapeHelper",
     r"reshape (?:dimension|wildcard)[^\n]* has no (?:integer )?solution",
     r"reshaping failed for tensor",
     r"Reshape error: \d+ -> \d+",

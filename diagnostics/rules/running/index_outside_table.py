@@ -45,8 +45,16 @@ def check(facts: Facts) -> Iterator[Verdict]:
             ),
             in_range,
         ]
-    elif "token_type" in table_name(error):
-        explanation = "`token_type_ids` holds a value that is not a segment number."
+    elif error.get("size") == "0":
+        explanation = f"{node_words(error)} looks up an element of an empty tensor."
+        fixes = [
+            Fix(
+                "Check for an empty input, or an empty result such as no detections, and skip or "
+                "pad it before this step."
+            )
+        ]
+    elif "token_type" in table_name(error) or (size == 2 and index >= _SMALLEST_VOCABULARY):
+        explanation = f"A table of size {size}, as for `token_type_ids`, gets the index {index}."
         fixes = [
             Fix(
                 f"Feed `token_type_ids` values {valid}; zeros suit a single sentence. Check that "

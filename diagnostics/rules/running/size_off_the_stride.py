@@ -11,6 +11,7 @@ from diagnostics.rules.rule import Verdict, rule
 
 _MOST_ROUNDING = 2
 _SMALLEST_MAP = 4
+_EXPORT = Signature(r"onnx\.export", r"export\.py", r"--dynamic")
 _IMAGES = Signature(
     r"\b(?:images?|img|resolutions?|height|width|yolo\w*|u-?net|fpn|ocr|upsampl\w+|segment\w*|"
     r"detect\w*)\b"
@@ -22,10 +23,13 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(BAD_BROADCAST)) or not (clash := clashing_sizes(error)):
         return
     small, large = clash
-    if small < _SMALLEST_MAP or large - small > _MOST_ROUNDING or not facts.find(_IMAGES):
+    if small < _SMALLEST_MAP or large - small > _MOST_ROUNDING:
+        return
+    # A sum also fails on a grid or table that the export froze, whatever the difference.
+    if "concat" not in error.text.lower() and (facts.find(_EXPORT) or not facts.find(_IMAGES)):
         return
     yield Verdict(
-        title="The image's size is not a multiple of the model's stride",
+        title="The input's size is not a multiple of the model's stride",
         explanation=f"{node_words(error)} gets the sizes {small} and {large}. An odd size was "
         "halved and then doubled, and no longer matches the branch that it joins.",
         evidence=[error],

@@ -1,0 +1,49 @@
+"""The model was exported with dynamic axes, yet the reporter finds that only one size works."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.errors.feeds import WRONG_SIZES
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.running._frozen import feed_export_size, unfreeze_in_source
+
+_SIZE = r"(?:batch(?:[ _]?size)?|size|shape|length|resolution)"
+_ONE_SIZE = Signature(
+    rf"only (?:works?|runs?|accepts?) [^.\n]{{0,30}}(?:{_SIZE} ?(?:of "
+    rf"|=|==)? ?1\b|(?:same|export\w*|dummy|example|traced) (?:\w+ )?{_SIZE})",
+    rf"(?:works?|runs?) only [^.\n]{{0,30}}(?:{_SIZE} ?(?:of "
+    rf"|=|==)? ?1\b|(?:same|export\w*|dummy|example|traced) (?:\w+ )?{_SIZE})",
+    rf"{_SIZE} (?:is |gets |was )(?:still )?(?:hard-?coded|baked|frozen) (?:in|into) the "
+    r"(?:exported |onnx )*(?:graph|model|reshape)",
+)
+_DYNAMIC_EXPORT = Signature(
+    r"dynamic_(?:axes|shapes)", r"--dynamic", r"dynamic=True", r"\bdynamic (?:axes|batch|shapes?)"
+)
+
+
+@rule(Cause.BAKED_SHAPE)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (said := facts.says(_ONE_SIZE)) or not (
+        facts.about_onnx and facts.find(_DYNAMIC_EXPORT)
+    ):
+        return
+    if facts.find(WRONG_SIZES):
+        return
+    yield Verdict(
+        title="The export froze a size of the example input",
+        explanation="Dynamic axes change only what the inputs declare. A size that passes through "
+        "a Python number is still traced as a constant.",
+        evidence=[said],
+        fixes=[
+            unfreeze_in_source(),
+            Fix(
+                "Use an example input of size 2 or more on each dynamic axis: the exporter "
+                "specializes sizes of 1."
+            ),
+            feed_export_size(),
+        ],
+        basis=Basis.LIKELY,
+    )
