@@ -96,6 +96,7 @@ class _Host:
         self._options.intra_op_num_threads = min(os.cpu_count() or 1, _MAX_THREADS)
         self._disabled: list[str] = []
         self._prepack = False
+        self._load_seconds = 0.0
 
     def version(self) -> str:
         return str(self._ort.__version__)
@@ -119,6 +120,7 @@ class _Host:
             options.graph_optimization_level = self._ort.GraphOptimizationLevel.ORT_DISABLE_ALL
         for key, value in {"session.intra_op.allow_spinning": "0", **config}.items():
             options.add_session_config_entry(key, value)
+        started = time.perf_counter()
         self._session = self._ort.InferenceSession(
             model,
             options,
@@ -126,6 +128,7 @@ class _Host:
             enable_fallback=False,
             disabled_optimizers=self._disabled,
         )
+        self._load_seconds = time.perf_counter() - started
         self._session.disable_fallback()
         if self._session.get_providers()[0] != _PROVIDERS[provider]:
             raise RuntimeError(f"{_PROVIDERS[provider]} could not be used")
@@ -155,6 +158,9 @@ class _Host:
             self._session.run(None, feeds)
             seconds.append(time.perf_counter() - started)
         return seconds
+
+    def load_seconds(self) -> float:
+        return self._load_seconds
 
     def end_profile(self) -> str:
         return str(self._session.end_profiling())
