@@ -6,6 +6,7 @@ from itertools import islice
 from diagnostics.evidence.document import Kind
 from diagnostics.facts.errors.crash import KILLED, RAISED, RUNTIME_ERROR
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.once import once_per_report
 from diagnostics.facts.signature import Event, Signature
 
 _MOST_MENTIONS = 40
@@ -55,6 +56,7 @@ def described(facts: Facts, words: Signature, *context: Signature) -> Event | No
     return None
 
 
+@once_per_report
 def has_crashed(facts: Facts) -> bool:
     """Whether the report shows a program giving up, other than over a comparison of numbers."""
     raised = (event.line for event in facts.find_all(RAISED))
@@ -65,6 +67,7 @@ def has_crashed(facts: Facts) -> bool:
     )
 
 
+@once_per_report
 def model_runs(facts: Facts) -> bool:
     """Only then can the report be about an ONNX model's results or speed."""
     return facts.about_onnx and not facts.titled(_OTHER_TOPIC) and not has_crashed(facts)

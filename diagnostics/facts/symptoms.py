@@ -2,13 +2,15 @@
 
 from diagnostics.evidence.document import Kind
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.once import once_per_report
 from diagnostics.facts.prose import described, model_runs, sentence_of
 from diagnostics.facts.signature import Event, Signature
 
 RESULT_WORDS = Signature(
     r"\b(?:results?|outputs?|predict\w*|scores?|logits|embeddings?|probabilit\w+|accura\w+|"
     r"precision|detections?|confidences?|boxes|masks?|answers?|values|numbers|quality|transcri\w+|"
-    r"translations?|(?-i:mAP|WER)|class(?:es|ification)|labels|features|audio|tokens|recall|"
+    r"translations?|(?-i:mAP|WER)|class(?:es|ification)|labels|features|audio|tokens|prosody|"
+    r"voice|recall|"
     r"metrics?)\b|结果|输出|精度|效果|准确率|置信度|결과|結果"
 )
 _FRAMEWORK = Signature(
@@ -48,6 +50,7 @@ _IS_WRONG = Signature(
     r"\b(?:better|more accurate|higher)\b[^.\n]{0,30}\bthan (?:\w+ ){0,2}(?:onnx|quanti|int8|fp16)",
     r"\bunexpected (?:results?|outputs?|predictions?)\b|\b(?:is|are|only|just|pure) noise\b|"
     r"\bmakes? no sense",
+    r"\bdegrad\w+\b[^.\n]{0,30}\b(?:when|after) (?:export|conver)",
     r"结果错误|不对|不正确|不准|下降|变差|很差|较差|掉点|损失|降低|异常|乱码",
 )
 _ONNX_SIDE = Signature(r"onnx|\bort\b|tensorrt")
@@ -128,6 +131,7 @@ _EXPORT_CALL = Signature(r"onnx\.export\(", r"tf2onnx", r"InferenceSession", r"O
 _HAND_BUILT = Signature(r"make_node", r"ReferenceEvaluator", r"onnx\.parser", r"\bonnx spec")
 
 
+@once_per_report
 def wrong_results(facts: Facts) -> Event | None:
     """A failed comparison, or a sentence that calls the results of a running model wrong."""
     wrong = _wrong_results(facts) if model_runs(facts) else None
@@ -142,6 +146,7 @@ def wrong_since_conversion(facts: Facts) -> Event | None:
     return wrong if compared or not wrong.described else None
 
 
+@once_per_report
 def slowness(facts: Facts) -> Event | None:
     """A sentence that calls a running model slow."""
     if not model_runs(facts):
@@ -163,6 +168,7 @@ def _is_upstaged(complaint: Event, other: Event | None) -> bool:
     )
 
 
+@once_per_report
 def _wrong_results(facts: Facts) -> Event | None:
     found = (
         facts.find(FAILED_TOLERANCE),

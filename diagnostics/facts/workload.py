@@ -1,6 +1,7 @@
 """What kind of model a report is about, and where it runs."""
 
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.once import once_per_report
 from diagnostics.facts.prose import described
 from diagnostics.facts.signature import Signature
 
@@ -49,6 +50,7 @@ _GPU_PROVIDER = Signature(
 )
 
 
+@once_per_report
 def is_quantized(facts: Facts) -> bool:
     # The performance form's heading "Is this a quantized model?" is no sentence, so it is not read.
     return bool(facts.find(_QUANTIZER_CALL) or described(facts, QUANTIZED_WORDS))
@@ -58,6 +60,7 @@ def is_half_precision(facts: Facts) -> bool:
     return bool(facts.says(HALF_WORDS) or facts.find(_HALF_CONVERSION))
 
 
+@once_per_report
 def runs_on_gpu(facts: Facts) -> bool:
     asked = {"cuda", "tensorrt", "dml", "directml"} & {*facts.environment.providers}
     return bool(

@@ -1,11 +1,13 @@
 """Tells an error raised during an ONNX export from the same error anywhere else in PyTorch."""
 
+from diagnostics.facts.errors.crash import RAISED
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.once import once_per_report
 from diagnostics.facts.signature import Event, Signature
 from diagnostics.quoting import code
 
+_EXPORTER_FRAME = Signature(r"torch[/\\]onnx[/\\]")
 _EXPORTER_AT_WORK = Signature(
-    r"torch[/\\]onnx[/\\]",
     r"onnx\._?(?:dynamo_)?export\b",
     r"torch\.onnx\.(?:errors|_internal|OnnxExporterError)",
     r"exporters[/\\]onnx[/\\]",
@@ -28,10 +30,14 @@ _RUNS_THE_RESULT = Signature(
 _LINE_OF_SCRIPT = Signature(r"^(?P<source>[^\n]+)\n[ \t]*~+ <--- HERE")
 
 
+@once_per_report
 def is_exporting(facts: Facts) -> bool:
-    if not facts.about_onnx or facts.find(_RUNS_THE_RESULT):
+    if not facts.about_onnx:
         return False
-    return bool(facts.find(_EXPORTER_AT_WORK) or facts.find(_EXPORT_NAMED))
+    if facts.find(_EXPORTER_FRAME):
+        return True
+    named = facts.find(_EXPORTER_AT_WORK) or facts.find(_EXPORT_NAMED)
+    return bool(named) and not (facts.find(_RUNS_THE_RESULT) and facts.find(RAISED))
 
 
 def export_error(facts: Facts, signature: Signature) -> Event | None:

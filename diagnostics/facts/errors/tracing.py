@@ -1,8 +1,10 @@
 """TracerWarnings, and whether the line that each one quotes reads a shape or a value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.once import once_per_report
 from diagnostics.facts.signature import Event, Signature
 
 _WARNING = Signature(
@@ -45,7 +47,8 @@ class TracerWarning:
         )
 
 
-def tracer_warnings(facts: Facts) -> list[TracerWarning]:
+@once_per_report
+def tracer_warnings(facts: Facts) -> Sequence[TracerWarning]:
     return [TracerWarning(event, _quoted_line(event)) for event in facts.find_all(_WARNING)]
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from diagnostics.data import exporters
 from diagnostics.facts.errors.exporting import export_error, is_exporting
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.once import once_per_report
 from diagnostics.facts.signature import Event, Signature
 from diagnostics.fixes.exporting import CUSTOM_SYMBOLIC
 from diagnostics.quoting import code
@@ -95,12 +96,13 @@ _STAND_INS = {
 }
 
 
+@once_per_report
 def missing_operator(facts: Facts) -> Event | None:
     return facts.find(NOT_EXPORTED) or export_error(facts, RETOLD) or _named_in_title(facts)
 
 
 def _named_in_title(facts: Facts) -> Event | None:
-    """As in "torch.fft.rfft is not supported", where only the tables tell an operator from a word."""
+    """As in "torch.fft.rfft is not supported". The tables tell an operator from a word."""
     event = facts.titled(_IN_WORDS)
     if not event or facts.is_request or facts.titled(_OTHER_CONSUMER):
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
-from diagnostics.facts.errors.exporting import is_exporting
+from diagnostics.facts.errors.exporting import export_error, is_exporting
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described, has_crashed
 from diagnostics.facts.signature import Signature
@@ -19,19 +19,19 @@ DROPPED = Signature(
     r"some )?(?:\w+ )?inputs?\b[^.\n]{0,30}(?:export|onnx|graph)",
     r"\binput\b[^.\n]{0,30}\b(?:becomes?|became|turn\w* into) (?:a )?constant",
     r"\bonly (?:exports?|has|shows?|keeps?) (?:1|one|the first) input",
+    r"\b(?:graph|model|onnx|netron)\b[^.\n]{0,30}\b(?:only|just|nothing but) (?:an? |"
+    r"one )?(?:single )?`?constant",
     r"输入[^\n]{0,10}(?:消失|丢失|不见|少了)|没有输入",
 )
+NO_DEPENDENCE = Signature(r"did not have observable data dependence with trace inputs")
 TORCH = Signature(r"torch")
 
 
 @rule(Cause.TRACE_FROZE_VALUE, supersedes=["outputs-differ", "harmless-tracer-warning"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if (
-        facts.find(TORCH)
-        and is_exporting(facts)
-        and not has_crashed(facts)
-        and (dropped := described(facts, DROPPED))
-    ):
+    logged = export_error(facts, NO_DEPENDENCE)
+    exported = logged or (facts.find(TORCH) and is_exporting(facts) and not has_crashed(facts))
+    if exported and (dropped := logged or described(facts, DROPPED)):
         yield Verdict(
             title="The trace turned an input into a constant, or found it unused",
             explanation=(
@@ -50,5 +50,5 @@ def check(facts: Facts) -> Iterator[Verdict]:
                     "`torch.jit.script` and export with `dynamo=False`."
                 ),
             ],
-            basis=Basis.LIKELY,
+            basis=Basis.CERTAIN if logged else Basis.LIKELY,
         )

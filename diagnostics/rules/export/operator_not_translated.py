@@ -59,6 +59,9 @@ def _for_torchscript(facts: Facts, op: str) -> tuple[str, list[Fix]]:
             upgrade,
             rewrite(op),
         ]
+    if op.startswith("lift_fresh"):  # It needs no translation: later releases drop it.
+        upgrade = Fix("Upgrade PyTorch.", (install(facts, "torch", upgrade=True),))
+        return "It stands for a `torch.tensor(...)` call in `forward`.", [upgrade, rewrite(op)]
     measured = f"torch {exporters.measured_torch()}"
     explanation = (
         f"The TorchScript exporter has none up to {measured}, so a higher opset does not help."
@@ -72,7 +75,7 @@ def _for_torchscript(facts: Facts, op: str) -> tuple[str, list[Fix]]:
         if outcome
         else "breaks most such operators down into simpler ones",
     )
-    return explanation, [rewrite(op), newer] if stand_in(op) and not outcome else [
+    return explanation, [rewrite(op), newer] if stand_in(op) and "fft" not in op else [
         newer,
         rewrite(op),
     ]

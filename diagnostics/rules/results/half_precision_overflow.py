@@ -40,7 +40,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not (symptom := overflow or _wrong_in_half(facts)):
         return
     yield Verdict(
-        title="Some values in the model probably overflow float16"
+        title="Some values in the model overflow float16"
         if overflow
         else "Part of the model needs more range or precision than float16 has",
         explanation=(

@@ -36,9 +36,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             "other beam or sampling settings. Compare the logits of a single step first."
         )
     yield Verdict(
-        title=(
-            "The ONNX model and its original do not compute the same thing, or are not fed the same"
-        ),
+        title="The ONNX model is not run under the same conditions as its original",
         explanation=explanation,
         evidence=[wrong],
         fixes=[

@@ -35,7 +35,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             "NMS, and scale the boxes back."
         )
     yield Verdict(
-        title="The image is probably prepared differently for the ONNX model",
+        title="The image is prepared differently for the ONNX model",
         explanation=(
             "An export holds the network alone. Decoding, resizing and normalizing stay outside "
             "it, and a slip there lowers accuracy without any error."

@@ -52,10 +52,10 @@ def check(facts: Facts) -> Iterator[Verdict]:
             static,
         ]
     elif is_dynamic(facts) and not facts.find(TRANSFORMER):
-        title = "Dynamic quantization makes convolutions slower"
+        title = "Dynamic quantization does not speed convolutions up"
         explanation = (
-            "It turns each `Conv` into a `ConvInteger`, which is less optimized than the float "
-            "kernel, and measures its input's range on every run."
+            "It turns each `Conv` into a `ConvInteger`, and measures its input's range on every "
+            "run. In many releases that is slower than the float kernel."
         )
         fixes = [static, products, hardware]
     else:

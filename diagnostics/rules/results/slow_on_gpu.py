@@ -35,7 +35,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         "" if {"dml", "directml"} & {*facts.environment.providers} else CONVOLUTION_SEARCH.advice
     )
     yield Verdict(
-        title="The GPU timing probably includes start-up or copies",
+        title="The GPU timing includes start-up or copies",
         explanation=(
             "The first run on a GPU can take a hundred times as long as later ones. Each plain "
             "run also copies its inputs and outputs, which outweighs the work in a small model."

@@ -37,10 +37,14 @@ FAILS = Signature(
     r"n't) work\w*)\b|"
     r"报错|失败"
 )
+WANTS_STATIC = Signature(
+    r"\bdynamic\b[^\n]{0,30}\b(?:to|into|with) (?:an? )?(?:static|fixed)\b|动态[^\n]{0,10}(?:转|"
+    r"改)[^\n]{0,4}(?:静态|固定)"
+)
 CONSUMER = Signature(
     r"\b(?P<name>tensorrt|opencv|openvino|qnn|snpe|nnapi|core ?ml|rknn|tvm|ncnn|mnn|tract|wonnx|"
     r"barracuda|sentis|hailo|vitis|ascend|tflite|onnx2tf|webnn|migraphx|ezkl|tidl|nncase|tengine|"
-    r"stm32|npu)(?:\b|Execution)"
+    r"stm32|caffe|deepsparse|burn|npu)(?:\b|Execution)"
 )
 
 
@@ -48,15 +52,17 @@ CONSUMER = Signature(
 def check(facts: Facts) -> Iterator[Verdict]:
     if not facts.about_onnx or facts.is_request:
         return
-    refused = facts.find(REFUSED)
+    refused = facts.find(REFUSED) or facts.titled(WANTS_STATIC)
     consumer = facts.find(CONSUMER)
     if not (symptom := refused or (consumer and described(facts, FAILS_WHEN_DYNAMIC, FAILS))):
         return
-    if not consumer and (is_exporting(facts) or facts.find(RUNTIME_ERROR)):
+    if not (consumer or facts.titled(WANTS_STATIC)) and (
+        is_exporting(facts) or facts.find(RUNTIME_ERROR)
+    ):
         return  # onnxruntime takes dynamic shapes, and an exporter's trouble with them is another.
-    name = code(consumer["name"]) if consumer else "The tool that loads the model"
+    name = f" for {code(consumer['name'])}" if consumer else ""
     yield Verdict(
-        title=f"{name} needs static shapes for this model",
+        title=f"The model's dynamic dimensions need a fixed size{name}",
         explanation=(
             "A dynamic dimension is valid ONNX, but a compiler that plans memory ahead needs a "
             "number for it."
