@@ -99,7 +99,7 @@ def pack(registry: Registry) -> dict[str, Any]:
                 if present:
                     run = [name for name, _ in group]
                     runs[(*fact[:5], run[0], run[-1])].append(fact.dtype)
-        domains = packed["kernels"][provider] = {}
+        domains: dict[str, Any] = packed["kernels"].setdefault(provider, {})
         for (domain, op, since, until, constraint, first, last), types in runs.items():
             row = [since, until or None, constraint, first, None if last == names[-1] else last]
             domains.setdefault(domain, {}).setdefault(op, []).append([*row, " ".join(types)])

@@ -9,8 +9,8 @@ UNPARSED = Signature(
     r"InvalidProtobuf",
     r"Error parsing message with type '?onnx\w*\.ModelProto",
     r"Unable to parse proto from file",
-    r"Failed to parse (?:the )?ONNX model(?: from file|: [^\n]*in function "
-    r"'(?:ONNXImporter|readNetFromONNX))",
+    r"Failed to parse (?:the )?ONNX model(?: from file|: [^\n]*in function ')",
+    r"Check 'm_model->ParseFromIstream",
     r"ORT model verification failed",
     r"Error during import of ONNX model[^\n]*binary protobuf",
 )
@@ -19,6 +19,7 @@ UNPARSED_PROTOBUF = Signature(
     r"DecodeError: (?:Error parsing message|Truncated message|Wrong wire type|Tag had invalid wire "
     r"type|Unexpected end-group tag|Field number 0)",
     r"Wire format was corrupt",
+    r"failed to decode Protobuf message",
     r"InvalidProtocolBufferException: ",
     r"invalid wire type (?:\d+ at offset|value)",
     r"Error parsing text-format onnx\w*\.ModelProto",

@@ -21,6 +21,9 @@ def convert_again(facts: Facts, op: str = "") -> Fix:
         model.convert_float_to_float16(keep_io_types=True)
         model.save_model_to_file({literal(name.removesuffix(".onnx") + ".fp16.onnx")})
     """)
+    # Installing onnxruntime beside onnxruntime-gpu breaks both.
+    has_runtime = facts.environment.binding in (None, "python")
+    install = pip_install("onnx", "sympy", *([] if has_runtime else ["onnxruntime"]))
     kept = (
         f" If {code(op)} still fails, keep it in float32 with `op_block_list`."
         if op
@@ -29,5 +32,5 @@ def convert_again(facts: Facts, op: str = "") -> Fix:
     return Fix(
         "Convert the float32 model again with the converter in `onnxruntime.transformers`, which "
         f"inserts each `Cast` that is needed.{kept}",
-        (pip_install("onnx", "onnxruntime", "sympy"), script),
+        (install, script),
     )

@@ -33,7 +33,10 @@ def upgrade_for(facts: Facts, missing: MissingKernel, dtype: str) -> list[Fix]:
 
 
 def stand_in(missing: MissingKernel, dtype: str) -> str | None:
-    return stand_in_among(missing.types, dtype)
+    """For advice that is not run: sizes and ids fit int32, and few nodes take float64."""
+    if dtype == "int64" and "int32" in missing.types:
+        return "int32"
+    return stand_in_among(missing.types - {"double"}, dtype)
 
 
 def stand_in_among(types: Collection[str], dtype: str) -> str | None:

@@ -15,6 +15,8 @@ _EMPTY = Signature(
     r"ModelProto does not have a graph",
     r"model does not have an ir_version set properly",
     r"Missing model IR version",
+    r"Assertion failed\) model_proto\.has_graph",
+    r"model proto does not contain a graph",
 )
 
 

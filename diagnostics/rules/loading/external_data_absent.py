@@ -25,6 +25,9 @@ _ABSENT = Signature(
     r"Failed to open file: (?P<path>\S+)(?s:.*?)Failed to import initiali[sz]er",
     r"(?:onnx2trt_utils|weightUtils|WeightsContext)\.cpp:\d+: Failed to open "
     r"file:[ \t]*(?P<path>\S*)",
+    r"externally stored data in file \((?P<path>[^,\n]+), offset",
+    r"Failed to open external tensor data file",
+    r"Canonicalizing ONNX external data path \W(?P<path>[^\"\n]+)",
     r"GetFileSizeEx (?P<path>[^\n]+?) fail, errcode",
     r"invalid external data: ExternalDataInfo\(data_full_path: (?P<path>[^,\n]+)",
     r"Deserialize tensor \S+ failed\.[^\n]*(?:No such file|cannot find the (?:file|path))",
@@ -39,7 +42,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     error = facts.find(_ABSENT) or facts.find(_IN_LOADER)
     if not (error and facts.about_onnx) or error.get("path").endswith(".onnx"):
         return
-    name = code(file_name(error["path"])) if error.get("path") else "its external data file"
+    name = code(file_name(error["path"])) if error.get("path") else "the data file"
     parser = (
         [
             Fix(
@@ -51,7 +54,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
         else []
     )
     yield Verdict(
-        title=f"The model's weights are in {name}, which is missing",
+        title=f"The model's weights are in {name}, which is missing"
+        if error.get("path")
+        else "The model's external data file is missing",
         explanation="The `.onnx` file holds only the graph. It refers to its weights by file name, "
         "relative to its own folder.",
         evidence=[error],

@@ -14,6 +14,8 @@ _SHORT = Signature(
     r"External initializer: [^\n]*are out of bounds",
     r"External data (?:length|offset) \(\d+\) exceeds (?:available data|file size)",
     r"external data size mismatch",
+    r"external data range \S+ is out of bounds",
+    r"External data length exceeds available bytes",
     r"ReadFileIntoBuffer[^\n]*unexpected end of file",
 )
 _LFS_POINTER_BYTES = 200

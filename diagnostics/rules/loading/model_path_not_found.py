@@ -26,6 +26,7 @@ _NOT_FOUND = Signature(
     r"exist",
     r"(?P<path>[^\s'\"]+\.onnx)'? failed\. File doesn.?t exist",
     r"Load model (?P<path>[^\n]*?) failed\. system error number [23]\b",
+    r"Opening \"(?P<path>[^\"\n]+\.onnx)\"\W+Caused by:[\s\d:]+No such file",
     r"Read binary file: Load '?(?P<path>[^'\n]+\.onnx)'? failed",
     r"AssertionError: model_file (?:(?P<path>\S+) )?should exist",
     r"(?:Error|Exception)\b[^\n]{0,40}(?:model|file) not found(?: at)?:? "

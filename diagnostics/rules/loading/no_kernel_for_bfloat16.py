@@ -19,7 +19,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not (missing and missing.types and suspected_type(facts, missing) == "bfloat16"):
         return
     on_cuda = replace(missing.kernel, provider="cuda").first_release("bfloat16")
-    cuda = f" The CUDA provider has this one from {on_cuda}." if on_cuda else ""
+    cuda = " A current CUDA provider has this kernel." if on_cuda else ""
     yield Verdict(
         title=f"{code(missing.op)} has no CPU kernel for `bfloat16`",
         explanation="The model is valid ONNX, but the CPU provider does almost no arithmetic in "

@@ -21,7 +21,10 @@ from diagnostics.report import Basis, Fix
 from diagnostics.rules.loading._no_kernel import cast_in_source, runs_on, stand_in, upgrade_for
 from diagnostics.rules.rule import Verdict, rule
 
-_CUT_SHORT = Signature(r"NOT_?IMPLEMENTED\W+Could not find an implementation")
+_CUT_SHORT = Signature(
+    r"NOT_?IMPLEMENTED\W+Could not find an implementation",
+    r"Unable to get provider associated with provider type\W*$",
+)
 # PyTorch computes sizes and indices in int64, and NumPy's default float is float64.
 _USUAL_SUSPECTS = ("int64", "double", "bool", "int32")
 

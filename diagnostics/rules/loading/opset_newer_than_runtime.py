@@ -26,6 +26,7 @@ _TOO_NEW = Signature(
     r"support for models stamped with official released onnx opset",
     r"ValidateOpsetForDomain",
 )
+_COMMON_OPSET = 18  # Both of PyTorch's exporters write it.
 _ML_DOMAIN = "ai.onnx.ml"
 
 
@@ -54,7 +55,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             'In `onnx.helper.make_model`, pass `opset_imports=[onnx.helper.make_opsetid("", '
             f"{target})]`."
         )
-        export = export_at_opset(facts, target)
+        export = export_at_opset(facts, min(target, _COMMON_OPSET))
         fixes += [replace(export, advice=f"{export.advice} {stamp}"), ConvertOpset(target)]
     name = f"{_ML_DOMAIN} opset" if is_ml else "opset"
     sentences = [

@@ -21,6 +21,7 @@ _NO_PLUGIN = Signature(
 )
 # This line is printed for plug-ins that are then found, too.
 _TRIED_PLUGIN = Signature(r"No importer registered for op: (?P<op>\w+)")
+_DECOMPOSED = ("LayerNormalization", "GroupNormalization", "Gelu", "Mish", "HardSwish", "Attention")
 _FOUND_PLUGIN = Signature(r"Successfully created plugin")
 
 
@@ -49,11 +50,11 @@ def check(facts: Facts) -> Iterator[Verdict]:
         )
         older = Fix(
             f"{export_at_opset(facts, since - 1).advice} The exporter then writes simpler "
-            "operators, where it can."
+            "operators."
         )
         fixes = [
             Fix("Upgrade TensorRT: each release imports more operators."),
-            *([older] if since > 13 else []),
+            *([older] if name in _DECOMPOSED else []),
             rewrite,
             plugin,
         ]

@@ -13,6 +13,7 @@ _UNDEFINED = Signature(
     r"Node input '(?P<name>[^'\n]*)' is not a graph input, initializer, or output",
     r"Graph output \((?P<name>[^\n]*?)\) does not exist in the graph",
     r"Graph output '(?P<name>[^'\n]*)' is not an output of any node",
+    r"Input tensor isn't found for node \W(?P<name>[^\"\n]*)",
     r"is not a graph input, initializer, or output of a previous node",
     r"Node \([^\n]*?\)'s input (?P<name>\d+) is marked single but has an empty string",
 )

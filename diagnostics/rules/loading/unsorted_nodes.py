@@ -10,7 +10,7 @@ from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.repairs.sort_nodes import SortNodes
 from diagnostics.quoting import code
-from diagnostics.report import Basis
+from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
 UNSORTED = Signature(
@@ -20,7 +20,13 @@ UNSORTED = Signature(
 )
 
 
-@rule(Cause.GRAPH_INVALID)
+_RECONNECT = Fix(
+    "If no node makes that value, add it as an initializer or graph input, or reconnect the node "
+    "to the output that replaced it."
+)
+
+
+@rule(Cause.GRAPH_INVALID, supersedes=["invalid-model"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(UNSORTED)):
         return
@@ -34,6 +40,6 @@ def check(facts: Facts) -> Iterator[Verdict]:
         if from_converter
         else f"{read} If sorting does not help, an edit removed the node that made it.",
         evidence=[error],
-        fixes=[SortNodes()],
+        fixes=[SortNodes(), *([] if from_converter else [_RECONNECT])],
         basis=Basis.CERTAIN if from_converter else Basis.LIKELY,
     )

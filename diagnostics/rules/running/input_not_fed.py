@@ -47,10 +47,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         return
     missing, fed = names_in(error.get("missing")), names_in(error.get("fed"))
     if error.get("needed"):
-        explanation = (
-            f"The model has {code(error['needed'])} inputs, and the feed has "
-            f"{code(error['given'])}."
-        )
+        explanation = f"The model has {error['needed']} inputs, and the feed has {error['given']}."
     else:
         explanation = "Each input of the model has to be fed, under its exact name." + (
             f" The feed has {listing(fed)}." if fed else ""
