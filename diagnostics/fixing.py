@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from diagnostics.evidence.archives import is_archive
+from diagnostics.lab.lab import Lab
 from diagnostics.lab.sandbox import Limits, UnsafeFile, copy_file
 from diagnostics.lab.verify.verifier import Mended
 from diagnostics.options import Input, Options
@@ -26,7 +27,11 @@ class Fixing:
 
 
 def fix_model(
-    model: Path, output: Path, others: Sequence[Input] = (), options: Options | None = None
+    model: Path,
+    output: Path,
+    others: Sequence[Input] = (),
+    options: Options | None = None,
+    lab: Lab | None = None,
 ) -> Fixing:
     """Diagnose `model` (or an archive of one) with `others`, and write what its verified fix made.
 
@@ -43,7 +48,7 @@ def fix_model(
         if not done and (mended.original.path == model or is_archive(model)):
             done.append((mended.fix, _write(mended, output)))
 
-    report = diagnose([model, *others], options, on_mended=receive)
+    report = diagnose([model, *others], options, lab, on_mended=receive)
     return Fixing(report, *done[0]) if done else Fixing(report)
 
 

@@ -32,22 +32,24 @@ _FOLLOW_INPUT = """
     def entries(value):
         if (tensor := ir.convenience.get_const_tensor(value)) is not None:
             return tuple(tensor.numpy().flat)
-        if (node := value.producer()) and node.op_type in ("Concat", "Unsqueeze"):
+        if (node := value.producer()) and node.op_type in ("Concat", "Unsqueeze", "Cast"):
             parts = node.inputs if node.op_type == "Concat" else node.inputs[:1]
             return tuple(entry for part in parts for entry in entries(part))
         return (None,)
 
+    def constant(number):
+        return tape.op("Constant", [], {"value": ir.tensor([number], ir.DataType.INT64)})
+
     for node in list(model.graph.all_nodes()):
-        if node.op_type == "Reshape" and (target := entries(node.inputs[1])) in frozen:
-            entry, name, axis = frozen[target]
-            tape = ir.tape.Tape()
-            index = tape.op("Constant", [], {"value": ir.tensor([axis], ir.DataType.INT64)})
-            size = tape.op("Gather", [tape.op("Shape", [inputs[name]]), index])
-            mask = ir.tensor([i == entry for i in range(len(target))])
-            chosen = tape.op("Constant", [], {"value": mask})
-            free = tape.op("Where", [chosen, size, node.inputs[1]])
+        while node.op_type == "Reshape" and (target := entries(node.inputs[1])) in frozen:
+            (entry, name, axis), tape = frozen[target], ir.tape.Tape()
+            parts = [
+                tape.op("Gather", [node.inputs[1], constant(i)]) if size is None else constant(size)
+                for i, size in enumerate(target)
+            ]
+            parts[entry] = tape.op("Gather", [tape.op("Shape", [inputs[name]]), constant(axis)])
+            node.replace_input_with(1, tape.op("Concat", parts, {"axis": 0}))
             node.prepend(tape.nodes)
-            node.replace_input_with(1, free)
 """
 _FORGET_SHAPES = """
     $loop
@@ -86,12 +88,16 @@ class FreeReshape(_ReshapeRepair):
     """Each Reshape to a constant among the keys of `targets` gets that key's value instead."""
 
     targets: Mapping[Target, Target]
+    fallback: Repair | None = None  # For a target that the graph puts together from constants.
 
     @property
     def advice(self) -> str:
         (frozen, free), *others = self.targets.items()
         rest = ", and free the other frozen targets likewise" if others else ""
         return f"Reshape to {code(list(free))} in place of {code(list(frozen))}{rest}."
+
+    def variants(self) -> Sequence[Repair]:
+        return (*super().variants(), *(self.fallback.variants() if self.fallback else ()))
 
     def absorb(self, later: Repair) -> Repair | None:
         if not isinstance(later, FreeReshape):
@@ -132,12 +138,12 @@ def repair_for(size: FrozenSize) -> Repair | None:
     """The repair for a size that the lab traced, if a Reshape holds it and an input decides it."""
     if size.node.op != "Reshape" or not size.input:
         return None
+    source = (size.axis, size.input, size.input_axis)
+    follow = FollowInput({size.content: source}) if size.direct else None
     target = tuple(entry for entry in size.content if entry is not None)
-    if target == size.content and -1 not in target:
-        return FreeReshape({target: (*target[: size.axis], -1, *target[size.axis + 1 :])})
-    if size.direct:
-        return FollowInput({size.content: (size.axis, size.input, size.input_axis)})
-    return None
+    if target != size.content or -1 in target:
+        return follow
+    return FreeReshape({target: (*target[: size.axis], -1, *target[size.axis + 1 :])}, follow)
 
 
 def repair_for_error(actual: Sequence[int], requested: Sequence[int]) -> Repair | None:

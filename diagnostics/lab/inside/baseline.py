@@ -11,17 +11,19 @@ import onnx
 from onnx import helper
 from onnx.reference import ReferenceEvaluator
 
-from diagnostics.facts.model import Shape
+from diagnostics.facts.model import Dimension, Shape
 from diagnostics.lab.inside import graphs
 from diagnostics.lab.inside.agreement import difference
 from diagnostics.lab.inside.attached import attached_inputs
-from diagnostics.lab.inside.engine import Engine, EngineFailure, Values
+from diagnostics.lab.inside.engine import Engine, EngineFailure, Session, Values
 from diagnostics.lab.inside.flatten import flatten
 from diagnostics.lab.inside.inputs import InputMaker, NoInputsError
 from diagnostics.lab.inside.outline import real_inputs
 from diagnostics.lab.inside.overflow import _LIMITS, _float32_twin, _widened
 from diagnostics.lab.inside.skeleton import Skeleton, read_model
 from diagnostics.lab.verify.messages import Agreement, Comparison
+
+_UNLIKE = 1e9  # JSON has no infinity.
 
 Feeds = Mapping[str, Any]
 Baseline = Callable[[Feeds], Values]
@@ -32,22 +34,23 @@ def compare(asked: Comparison) -> Agreement:
     fixed, original = read_model(asked.fixed), read_model(asked.original)
     agreement, sizes = Agreement(), set()
     with contextlib.ExitStack() as stack:
-        # With the optimizer on, the two graphs would be fused differently, and round differently.
         engine = Engine(asked.python, asked.provider, asked.seconds)
-        session = stack.enter_context(engine.load(fixed, optimize=False))
+        session = stack.enter_context(_load(engine, fixed))
         try:
             baseline = _baseline(asked, original, stack)
         except Exception:  # The reference evaluator raises whatever NumPy does.
             return agreement
         for feeds, attached in _input_sets(asked, fixed):
+            theirs = _in_types_of(original, feeds)
+            expected = _try(baseline, theirs)
             try:
                 actual = session.run(feeds)
-            except EngineFailure:
+            except EngineFailure as failure:
+                if expected and asked.baseline == "original" and failure.ending == "error":
+                    return Agreement(sizes=1, runs=1, difference=_UNLIKE)  # It used to run.
                 continue
             if _is_misdeclared(fixed, actual):
                 agreement = replace(agreement, misdeclared=True)
-            theirs = _in_types_of(original, feeds)
-            expected = _try(baseline, theirs)
             if in_rows := expected is None and asked.by_rows:
                 expected = _row_by_row(baseline, theirs, actual)
             if expected is None or not any(map(_is_telling, expected.values())):
@@ -60,17 +63,25 @@ def compare(asked: Comparison) -> Agreement:
                 agreement,
                 sizes=len(sizes),
                 runs=agreement.runs + 1,
-                difference=min(max(agreement.difference, gap), 1e9),
+                difference=min(max(agreement.difference, gap), _UNLIKE),
                 attached=agreement.attached or attached,
                 in_rows=agreement.in_rows or in_rows,
             )
     return agreement
 
 
+def _load(engine: Engine, model: Skeleton) -> Session:
+    """With the optimizer on, two graphs are fused differently, and so round differently."""
+    try:
+        return engine.load(model, optimize=False)
+    except EngineFailure:
+        return engine.load(model)  # It may fold away a node that has no kernel.
+
+
 def _baseline(asked: Comparison, original: Skeleton, stack: contextlib.ExitStack) -> Baseline:
     engine = Engine(asked.baseline_python, asked.provider, asked.seconds)
     if asked.baseline == "original":
-        return stack.enter_context(engine.load(original, optimize=False)).run
+        return stack.enter_context(_load(engine, original)).run
     if asked.baseline == "float32":
         twin = _float32_twin(original)
         session = stack.enter_context(engine.load(twin.model, optimize=False))
@@ -93,13 +104,27 @@ def _input_sets(asked: Comparison, fixed: Skeleton) -> Iterator[tuple[Feeds, boo
     """The inputs to compare on, each with whether they are the reporter's."""
     maker = InputMaker((flatten(fixed) if fixed.proto.functions else fixed).proto)
     with contextlib.suppress(NoInputsError):
-        if attached := attached_inputs(asked.tensors, maker.inputs):
-            made_up = maker.feeds_of({name: array.shape for name, array in attached.items()})
-            yield _in_types_of(fixed, made_up | attached), True
+        attached = attached_inputs(asked.tensors, maker.inputs)
+        theirs = {name: array.shape for name, array in attached.items()}
+        if attached and _takes(maker, theirs):
+            yield _in_types_of(fixed, maker.feeds_of(theirs) | attached), True
+        shapes = [each for each in asked.shapes if _takes(maker, each)]
         # A model of one size gets two sets of values instead of two sizes.
-        shapes: tuple[dict[str, Shape], ...] = asked.shapes * (2 if len(asked.shapes) == 1 else 1)
-        for seed, shape in enumerate(shapes):
+        for seed, shape in enumerate(shapes * 2 if len(shapes) == 1 else shapes):
             yield _varied(maker.feeds_of(shape, seed), seed), False
+
+
+def _takes(maker: InputMaker, shapes: Mapping[str, Shape]) -> bool:
+    given = (value for value in maker.inputs if value.name in shapes)
+    return all(_allows(value.shape, shapes[value.name]) for value in given)
+
+
+def _allows(declared: tuple[Dimension, ...] | None, shape: Shape) -> bool:
+    if not declared:  # Exporters also write no dimensions for an unknown rank.
+        return True
+    sizes = zip(declared, shape, strict=False)
+    is_met = all(not isinstance(said, int) or said == size for said, size in sizes)
+    return is_met and len(declared) == len(shape)
 
 
 def _varied(feeds: Feeds, seed: int) -> Feeds:
@@ -170,10 +195,8 @@ def _gap(expected: Any, actual: Any) -> float:
 
 
 def _is_misdeclared(model: Skeleton, actual: Values) -> bool:
-    for output in model.proto.graph.output:
-        declared, value = graphs.shape_of(output.type), actual[output.name]
-        if declared and isinstance(value, np.ndarray):
-            sizes = zip(declared, value.shape, strict=False)
-            if any(isinstance(said, int) and said != size for said, size in sizes):
-                return True
-    return False
+    return any(
+        not _allows(graphs.shape_of(output.type), actual[output.name].shape)
+        for output in model.proto.graph.output
+        if isinstance(actual[output.name], np.ndarray)
+    )

@@ -20,7 +20,8 @@ from diagnostics.report import Basis, Severity, Step
 from diagnostics.rules import Ruling
 
 MOST_ATTEMPTS = 24  # For one model.
-_SEEN_IN_THE_GRAPH = (Cause.GRAPH_INVALID, Cause.TYPE_CONSTRAINT)
+# The lab's own checks see these, even where onnxruntime does not complain.
+_SEEN_BY_THE_LAB = (Cause.GRAPH_INVALID, Cause.TYPE_CONSTRAINT, Cause.FLOAT16_OVERFLOW)
 
 Judge = Callable[[ModelFacts], Sequence[Ruling]]
 
@@ -188,7 +189,7 @@ def shows(fault: Ruling, state: State) -> bool:
         return True
     if fault.verdict.model is None:
         return False
-    if fault.verdict.basis is Basis.REPRODUCED or cause in _SEEN_IN_THE_GRAPH:
+    if fault.verdict.basis is Basis.REPRODUCED or cause in _SEEN_BY_THE_LAB:
         return True
     return cause.family is Family.LOADING and state.probe.load_failure is not None
 

@@ -1,6 +1,9 @@
 """Says exactly what was seen of a fixed model."""
 
+from collections.abc import Iterator
+
 from diagnostics.causes import Cause
+from diagnostics.facts.environment import Environment
 from diagnostics.facts.model import Probe
 from diagnostics.lab.verify.interface import changed_values
 from diagnostics.lab.verify.search import Result, State
@@ -9,6 +12,7 @@ from diagnostics.model_wording import on_release
 from diagnostics.quoting import code, listing
 from diagnostics.report import Verification
 from diagnostics.rules import Ruling
+from diagnostics.versions import series
 
 _BASELINES = {
     "original": "the original",
@@ -17,7 +21,7 @@ _BASELINES = {
 }
 
 
-def describe(result: Result, start: State, output: str, *, wants_gpu: bool) -> Verification:
+def describe(result: Result, start: State, output: str, reporter: Environment) -> Verification:
     state, values = result.state, result.values
     probe = state.probe
     sentences = [
@@ -25,11 +29,8 @@ def describe(result: Result, start: State, output: str, *, wants_gpu: bool) -> V
         *(repair.claim(state.outline) for repair in state.chain.repairs),
         _results(values, state),
         *(f"Not mended: {fault.verdict.title}." for fault in state.faults),
+        *_limits(state, reporter),
     ]
-    if any(map(_is_about_a_consumer, state.mended)):
-        sentences.append("The program that raised the error was not run.")
-    if wants_gpu and probe.provider == "cpu":
-        sentences.append("Not run on a GPU.")
     return Verification(
         release=probe.release,
         provider=probe.provider,
@@ -82,6 +83,20 @@ def _results(values: Values, state: State) -> str:
         else "difference 0"
     )
     return f"Its results match {baseline} {sizes}, on {inputs} (largest {gap})."
+
+
+def _limits(state: State, reporter: Environment) -> Iterator[str]:
+    """What the reporter might take for checked, and was not."""
+    had_overflow = any(fault.rule.cause is Cause.FLOAT16_OVERFLOW for fault in state.mended)
+    if had_overflow:
+        yield "With `float16`'s range enforced, no overflow changes them."
+    if any(map(_is_about_a_consumer, state.mended)):
+        yield "The program that raised the error was not run."
+    elif reporter.onnxruntime and series(reporter.onnxruntime) != series(state.probe.release):
+        yield f"Not run on onnxruntime {series(reporter.onnxruntime)}."
+    wants_gpu = reporter.cuda or reporter.gpu or {*reporter.providers} - {"cpu"}
+    if state.probe.provider == "cpu" and (wants_gpu or had_overflow):
+        yield "Not run on a GPU."
 
 
 def _inputs(probe: Probe, values: Values) -> str:

@@ -90,9 +90,7 @@ class Verifier:
         if result is None:
             self._note(f"Tried on {code(workshop.model.name)}, without success: {repair.advice}")
             return None
-        reporter = self._facts.environment
-        wants_gpu = bool(reporter.cuda or reporter.gpu or {*reporter.providers} - {"cpu"})
-        seen = describe(result, search.start, workshop.job.target, wants_gpu=wants_gpu)
+        seen = describe(result, search.start, workshop.job.target, self._facts.environment)
         fix = replace(result.state.chain.fix_for(workshop.job), verification=seen)
         self._first.setdefault(index, (fix, result))
         return fix
