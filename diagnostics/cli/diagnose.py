@@ -122,14 +122,14 @@ def _diagnose(
 ) -> Report:
     parent = lab.shelf if lab else None
     with progress() as show, tempfile.TemporaryDirectory("", "onnx-triage-", parent) as scratch:
-        inputs = [_readable(path, Path(scratch)) for path in paths]
+        inputs = [readable(path, Path(scratch)) for path in paths]
         if downloader:
             folder = Path(tempfile.mkdtemp(dir=scratch))
             inputs += downloader([_text_of(item) for item in inputs], folder, show)
         return diagnose(inputs, replace(options, progress=show), lab)
 
 
-def _readable(path: Path, scratch: Path) -> Input:
+def readable(path: Path, scratch: Path) -> Input:
     """Standard input and pipes can be read only once, so they are kept in a file."""
     if str(path) != "-" and (path.is_file() or path.is_dir()):
         return path

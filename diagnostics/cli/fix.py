@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from diagnostics.cli.diagnose import _readable, check_runtime
+from diagnostics.cli.diagnose import check_runtime, readable
 from diagnostics.cli.progress import progress
 from diagnostics.options import Options, Provider
 from diagnostics.quoting import printable
@@ -66,7 +66,7 @@ def command(
     try:
         with progress() as show, tempfile.TemporaryDirectory(prefix="onnx-triage-") as scratch:
             options = Options(runtime=runtime, provider=provider, trusted=True, progress=show)
-            others = [_readable(path, Path(scratch)) for path in paths]
+            others = [readable(path, Path(scratch)) for path in paths]
             fixing = fix_model(model, output, others, options)
     except OutputError as error:
         raise click.UsageError(printable(str(error))) from error

@@ -118,7 +118,7 @@ class Lab:
 
     def share(self, *paths: Path) -> None:
         """Let tasks read these. Share early: a new path makes a running lab start again."""
-        for path in map(Path.absolute, paths):
+        for path in map(self.locate, paths):
             known = (self._root, *self._readable)
             if not any(path.is_relative_to(folder) for folder in known):
                 self._readable.add(path)
@@ -126,8 +126,16 @@ class Lab:
 
     def share_model(self, path: Path) -> None:
         """Share a model's folder, where its external data lies."""
-        if not path.absolute().is_relative_to(self._root):  # A task's link could lead anywhere.
-            self.share(path.absolute().parent, path.resolve().parent)
+        path = self.locate(path)
+        if not path.is_relative_to(self._root):  # A task's link could lead anywhere.
+            self.share(path.parent, path.resolve().parent)
+
+    def locate(self, path: Path) -> Path:
+        """The path that tasks know a file by: they cannot follow `..` through hidden folders."""
+        path = path.absolute()
+        steps_up = [at for at, part in enumerate(path.parts) if part == ".."]
+        cut = steps_up[-1] + 1 if steps_up else 0
+        return Path(*path.parts[:cut]).resolve().joinpath(*path.parts[cut:]) if cut else path
 
     def start(self) -> Child:
         """Start importing now, while the caller does other work."""
@@ -190,7 +198,7 @@ class Lab:
         for infer in (True, False):
             try:
                 facts = self.call(
-                    f"{_OUTLINE}:examine", ModelFacts, path=file.path.absolute(), infer=infer
+                    f"{_OUTLINE}:examine", ModelFacts, path=self.locate(file.path), infer=infer
                 )
             except TaskFailed as error:
                 failure = str(error)
@@ -210,12 +218,12 @@ class Lab:
         runtime = runtime or self.runtime
         self.share(*runtime.readable, *clues.tensors)
         plan = ProbePlan(
-            file.path.absolute(),
+            self.locate(file.path),
             runtime.version,
             runtime.python,
             self.options.provider,
             seconds=self.step_seconds(facts),
-            tensors=tuple(map(Path.absolute, clues.tensors)),
+            tensors=tuple(map(self.locate, clues.tensors)),
             shapes=clues.shapes,
             float16=facts.outline.uses_type("float16"),
             compare_optimizer=clues.compare_optimizer and _is_precise(facts.outline),

@@ -26,7 +26,7 @@ def attached_inputs(files: Sequence[Path], inputs: Sequence[Value]) -> dict[str,
     names |= {value.name: value.name for value in inputs}
     bound: dict[str, Array] = {}
     loose = []
-    for labels, array in _arrays(files):
+    for labels, array in labelled_arrays(files):
         keys = (key for label in labels for key in (label, _plain(label)))
         if name := next((names[key] for key in keys if key in names), None):
             bound.setdefault(name, array)
@@ -44,7 +44,7 @@ def attached_inputs(files: Sequence[Path], inputs: Sequence[Value]) -> dict[str,
     return bound
 
 
-def _arrays(files: Sequence[Path]) -> Iterator[tuple[list[str], Array]]:
+def labelled_arrays(files: Sequence[Path]) -> Iterator[tuple[list[str], Array]]:
     """Each array with the names that it goes by. A file that cannot be read gives none."""
     left = MAX_BYTES
     for path in files:

@@ -43,6 +43,7 @@ class Engine:
     python: Path = Path(sys.executable)  # Of the environment that holds the release.
     provider: str = "cpu"
     seconds: float = 30  # For each load and each run.
+    tuning: Mapping[str, Any] | None = None  # The arguments of `engine_host._Host.tune`.
 
     def load(self, model: Skeleton, *, optimize: bool = True, from_file: bool = False) -> "Session":
         """A large model is loaded by reference, unless `from_file` asks for it as a user would.
@@ -60,6 +61,8 @@ class Engine:
     def _session(self, model: Skeleton | Path, optimize: bool) -> "Session":
         session = Session(self)
         try:
+            if self.tuning:
+                session.ask("tune", **self.tuning)
             with _source(model, session) as (source, config):
                 session.ask(
                     "load", model=source, provider=self.provider, optimize=optimize, config=config
@@ -134,9 +137,9 @@ class Session:
 
     def run(self, feeds: Mapping[str, Any], *, shapes_only: bool = False) -> Values:
         """With `shapes_only`, all but the smallest outputs come back as zeros that take no room."""
-        packed = {name: _pack(value) for name, value in feeds.items()}
+        packed = {name: pack(value) for name, value in feeds.items()}
         outputs = self.ask("run", feeds=packed, shapes_only=shapes_only)
-        return {name: _unpack(value) for name, value in outputs.items()}
+        return {name: unpack(value) for name, value in outputs.items()}
 
     def ask(self, method: str, **arguments: Any) -> Any:
         """Call a method of `engine_host._Host`."""
@@ -208,9 +211,9 @@ def _lacks_memory(message: str) -> bool:
     return any(words in message for words in _NO_MEMORY)
 
 
-def _pack(value: Any) -> Any:
+def pack(value: Any) -> Any:
     if isinstance(value, list):
-        return list(map(_pack, value))
+        return list(map(pack, value))
     if value is None:
         return None
     array = np.asarray(value, order="C")
@@ -220,7 +223,7 @@ def _pack(value: Any) -> Any:
     return engine_host.Packed(tensor.data_type, list(tensor.dims), tensor.raw_data)
 
 
-def _unpack(value: Any) -> Any:
+def unpack(value: Any) -> Any:
     if not isinstance(value, engine_host.Packed):
         return value
     tensor = TensorProto(data_type=value.element, dims=value.shape, raw_data=value.data)

@@ -45,7 +45,7 @@ def operand_for(use: Use, shape: Shape, known: KnownShapes) -> Sequence[float] |
     match key:
         case ("Squeeze", 1) if data:
             return [axis for axis, size in enumerate(data) if size == 1] or None
-        case ("Split", 1) if data and count:
+        case ("Split" | "SplitToSequence", 1) if data and shape and count:
             axis = graphs.attribute(node, "axis", 0)
             length = data[axis] if axis in range(-len(data), len(data)) else 0
             return [length // count + (part < length % count) for part in range(count)]
@@ -53,6 +53,12 @@ def operand_for(use: Use, shape: Shape, known: KnownShapes) -> Sequence[float] |
             return [result[0], 1, *result[1:-1]]
         case ("Col2Im", 1) if result:
             return result[2:] or None
+        case ("Col2Im", 2) if data and result and len(data) > 1 and len(result) > 1 and result[1]:
+            return [1] * (count - 1) + [data[1] // result[1]]
+        case ("OneHot", 1):
+            return [2]
+        case ("MelWeightMatrix", slot):  # Bins, DFT length, sample rate, lowest and highest Hz.
+            return (8, 16, 8192, 0, 4096)[slot : slot + 1] or None
         case ("STFT", 3):
             window = _static(known, node.input[2])
             return window or None

@@ -121,6 +121,15 @@ def _float32_twin(original: Skeleton) -> _Twin:
     return twin
 
 
+def in_float32(original: Skeleton) -> Skeleton:
+    """A flat copy of a float16 model that takes, computes and gives float32."""
+    twin = flatten(original)
+    twin.proto.ir_version = max(twin.proto.ir_version, 4)
+    for typed in reversed(typed_graphs(twin.proto, infer=False)):
+        _widen_graph(typed, {})
+    return twin
+
+
 def _summary(node: NodeProto) -> NodeProto:
     return helper.make_node(node.op_type, [], node.output, node.name, node.doc_string)
 

@@ -32,7 +32,14 @@ _CAUSES = (
             r"raw_data size",
         ),
     ),
-    (Cause.KERNEL_MISSING, Signature(r"NOT_IMPLEMENTED", r"MLDataType for: \S+ is not currently")),
+    (
+        Cause.KERNEL_MISSING,
+        Signature(
+            r"NOT_IMPLEMENTED",
+            r"MLDataType for: \S+ is not currently",
+            r"Exception during initialization: [^\n]* (?:is|are) not (?:yet )?supported",
+        ),
+    ),
     (Cause.TYPE_CONSTRAINT, Signature(r"Type Error:", r"Inferred elem type differs")),
     (
         Cause.GRAPH_INVALID,

@@ -61,8 +61,8 @@ def _content(frozen: FrozenSize) -> str:
 def _holder(frozen: FrozenSize) -> str:
     if frozen.node.op in ("Reshape", "Resize", "Expand", "Slice", "Split"):
         return f"the {code(frozen.node.op)} {place(frozen.node)} holds {_content(frozen)}"
-    return f"{place(frozen.node)} reads {code(frozen.constant)}, a constant of shape "
-        f"{_content(frozen)}"
+    constant = code(frozen.constant)
+    return f"{place(frozen.node)} reads {constant}, a constant of shape {_content(frozen)}"
 
 
 def _failure(model: ModelFacts, frozen: FrozenSize) -> str:
