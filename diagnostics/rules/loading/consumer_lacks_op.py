@@ -28,7 +28,14 @@ _CONSUMERS = {
         rf"OnnxLayerImportException: {_OP} not supported",
         rf"Unsupported ONNX Operator: {_OP}",
     ),
-    "RKNN": Signature(rf"Unsupport(?:ed)? CPU op: {_OP}", rf"Try match {_OP}_\S+ failed"),
+    "RKNN": Signature(
+        rf"Unsupport(?:ed)? CPU op: {_OP}",
+        rf"The follow op is not support : \['{_OP}",
+        rf"Try match (?:layer: )?{_OP}_\S+ failed",
+    ),
+    "Hailo's parser": Signature(
+        rf"UnsupportedOperationError in op \S+: {_OP} operation is unsupported"
+    ),
     "Core ML": Signature(rf"Unsupported ONNX ops? of type: {_OP}"),
     "Qualcomm's converter": Signature(r"No translation registered for op type onnx_(?P<op>\w+)"),
     "onnx-tf": Signature(rf"BackendIsNotSupposedToImplementIt: {_OP} is not implemented"),

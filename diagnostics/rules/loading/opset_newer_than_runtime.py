@@ -37,9 +37,13 @@ _ML_DOMAIN = "ai.onnx.ml"
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(_TOO_NEW)):
         return
-    is_ml = error.get("domain") == _ML_DOMAIN
+
     opset, limit = int(error.get("opset", "0")), int(error.get("limit", "0"))
-    if not limit and (known := limits.limits_of(facts.environment.onnxruntime)):
+    # Where the message is cut short, a number this low can only be that of the ML domain.
+    is_ml = error.get("domain") == _ML_DOMAIN or 1 < opset < limits.OLDEST_OPSET
+    if is_ml:
+        limit = limit or max(opset - 1, 1)
+    elif not limit and (known := limits.limits_of(facts.environment.onnxruntime)):
         limit = known.opset if known.opset < (opset or known.opset + 1) else 0
     needed = opset or limit + 1
     first = limits.first_release(ml_opset=needed) if is_ml else limits.first_release(opset=needed)

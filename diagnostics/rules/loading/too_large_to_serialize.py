@@ -15,15 +15,17 @@ _TOO_LARGE = Signature(
     r"proto size is larger than",
     r"Cannot serialize ONNX ModelProto larger than",
     r"Model data size exceeds maximum supported size",
-    r"exceeded the maximum protobuf size",
+    r"exceed(?:s|ed) (?:the )?maximum protobuf",
     r"model (?:size )?(?:exceeds|is (?:larger|greater) than) (?:the "
     r")?2 ?Gi?B[^\n]*(?:external.data|large_model)",
     r"File size \((?P<size>\d{10,15})\) is greater than 2 GiB",
     r"EncodeError: Failed to serialize proto",
 )
 _DESCRIBED = Signature(
+    r"(?:export|sav|convert|quantiz|simplif)\w* [^.\n]{0,30}(?:models?|files?) (?:larger "
+    r"than|bigger than|over|>) ?2 ?Gi?B",
     r"(?:fail|cannot|can't|unable|error)[^.\n]{0,80}models? (?:that (?:is|are) )?(?:larger "
-    r"than|bigger than|over|>) ?2 ?Gi?B"
+    r"than|bigger than|over|>) ?2 ?Gi?B",
 )
 # What to change, by the call that the report shows.
 _CALLS = (

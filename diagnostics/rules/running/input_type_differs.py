@@ -17,8 +17,8 @@ from diagnostics.rules.rule import Verdict, rule
 _WRONG_TYPE = Signature(
     r"Unexpected input data type\W+Actual: \W*(?:tensor\()?(?P<got>\w+)\W+expected: "
     r"\W*tensor\((?P<expected>\w+)",
-    r"Unexpected input data type\W+Actual: \([^\n]*?(?:Tensor|Data)TypeI"
-    r"(?P<got_code>\w)[^\n]*?expected: \([^\n]*?(?:Tensor|Data)TypeI(?P<expected_code>\w)",
+    r"Unexpected input data type\W+Actual: \([^\n]*?TypeI"
+    r"(?P<got_code>\w)[^\n]*?expected: \([^\n]*?TypeI(?P<expected_code>\w)",
     r"Actual: \(tensor\((?P<got>\w+)\W+expected: \(tensor\((?P<expected>\w+)",
     r"Tensor element data type discovered: (?P<got>\w+) metadata expected: (?P<expected>\w+)",
     r"data-type is '(?P<got>\w+)', (?:but )?model (?:'[^'\n]*' )?expects '(?P<expected>\w+)'",
