@@ -23,7 +23,7 @@ def text_model(second_input):
 
 def after_the_fix(session, fed, rule, **variables):
     """The variables, once the first fix for the error of this feed has run on them."""
-    with pytest.raises(Exception) as raised:  # noqa: B017
+    with pytest.raises(Exception) as raised:
         session.run(None, fed)
     finding = diagnose_text(f"# Inference fails\n{raised.value}").findings[0]
     assert finding.rule == rule
