@@ -7,23 +7,27 @@ from diagnostics.report import Step
 PRELOAD = python("import onnxruntime\n\nonnxruntime.preload_dlls()  # Before the first session.")
 
 
-def _python(machine: Machine) -> list[str]:
-    if machine.installer == "poetry":
-        return ["poetry", "run", "python"]
-    return [machine.interpreter]
+def _python(machine: Machine) -> str:
+    return "poetry run python" if machine.installer == "poetry" else machine.interpreter
 
 
-def _pip(machine: Machine) -> list[str]:
-    return ["uv", "pip"] if machine.installer == "uv" else [*_python(machine), "-m", "pip"]
+def _run(program: str, arguments: str) -> Step:
+    return Step("powershell" if "\\" in program else "shell", f"{program} {arguments}")
+
+
+def _pip(machine: Machine, *arguments: str) -> Step:
+    """Requirements are quoted alike in every shell."""
+    program = "uv pip" if machine.installer == "uv" else f"{_python(machine)} -m pip"
+    return _run(program, shell(arguments).code)
 
 
 def install(machine: Machine, *arguments: str) -> Step:
-    return shell([*_pip(machine), "install", *arguments], machine.os)
+    return _pip(machine, "install", *arguments)
 
 
 def uninstall(machine: Machine, *packages: str) -> Step:
     yes = [] if machine.installer == "uv" else ["-y"]
-    return shell([*_pip(machine), "uninstall", *yes, *dict.fromkeys(packages)], machine.os)
+    return _pip(machine, "uninstall", *yes, *dict.fromkeys(packages))
 
 
 def replace_runtime(machine: Machine, *requirements: str, also: str = "") -> tuple[Step, Step]:
@@ -34,15 +38,14 @@ def replace_runtime(machine: Machine, *requirements: str, also: str = "") -> tup
 
 def run_python(machine: Machine, program: str) -> Step:
     """The program must hold no quotes and nothing that a shell expands."""
-    start = shell([*_python(machine), "-c"], machine.os)
-    return Step(start.language, f'{start.code} "{program}"')
+    return _run(_python(machine), f'-c "{program}"')
 
 
 def expose_nvidia_wheels(machine: Machine) -> Step:
     """Puts the libraries of the installed `nvidia-*` wheels on the loader's search path."""
     folder, separator = ("bin", ";") if machine.os == "windows" else ("lib", ":")
     folders = (
-        f'{" ".join(_python(machine))} -c "import glob, nvidia; '
+        f'{_python(machine)} -c "import glob, nvidia; '
         f"print(*glob.glob(nvidia.__path__[0] + '/*/{folder}'), sep='{separator}')\""
     )
     if machine.os == "windows":

@@ -1,6 +1,6 @@
 """Puts the solver's plans into words, and has their counterparts for the other bindings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -86,7 +86,7 @@ def system_libraries(machine: Machine, build: Build) -> Fix | None:
     if not build.cuda:
         return Fix(
             f"Install the CUDA and cuDNN that your release was built for, and put both on {path}. "
-            f"The default packages need {join_words(_what_releases_need())}."
+            f"{what_releases_need()}"
         )
     if not machine.can_run(build.cuda):
         return None
@@ -216,7 +216,10 @@ def _span(run: Sequence[Release]) -> str:
     return f"{first} to {run[-1].version.removesuffix('.0')}"
 
 
-def _what_releases_need() -> Iterator[str]:
+def what_releases_need() -> str:
     published = (row for row in tables.releases() if row.pythons)
-    for build, rows in groupby(published, key=lambda row: Build(row.cuda, row.cudnn)):
-        yield f"CUDA {build.cuda} with cuDNN {build.cudnn} for {_span(list(rows))}"
+    needs = (
+        f"CUDA {build.cuda} with cuDNN {build.cudnn} for {_span(list(rows))}"
+        for build, rows in groupby(published, key=lambda row: Build(row.cuda, row.cudnn))
+    )
+    return f"The default packages need {join_words(needs)}."

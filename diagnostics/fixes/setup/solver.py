@@ -40,7 +40,9 @@ def solve(machine: Machine, build: Build, *, lacks_only_cudnn: bool = False) -> 
         return [plan for plan in (keep, other) if plan]
     if other.build != keep.build:
         fits_toolkit = other.build.cuda == major(machine.cuda)
-        return [other, keep] if fits_toolkit else [keep, other]
+        # With no sign of CUDA 11, its old cuDNN wheel may overwrite that of an unmentioned torch.
+        is_outdated = keep.build.cuda == 11 and not machine.cuda
+        return [other, keep] if fits_toolkit or is_outdated else [keep, other]
     if keep.loading is Loading.PRELOAD or other.loading is Loading.SEARCH_PATH:
         return [keep]
     # An unknown release may be one with extras, which spare the reporter a search path.

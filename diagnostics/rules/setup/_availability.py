@@ -23,6 +23,18 @@ _CPU_ONLY = Signature(
     r"available.providers\(\)[^\[]{0,100}\[\s*\WCPUExecutionProvider\W\s*\]",
     r"get_device\(\)[^\n]{0,40}\s{0,3}\W{0,3}(?-i:CPU)\b",
     r"available.providers\S* (?:only (?:\w+ )?|\w+ only )\W?(?:CPU|Azure)",
+    r"Available providers: \W(?:AzureExecutionProvider, )?CPUExecutionProvider['\"]",
+    r"doesn't come with acceleration providers",
+)
+GPU_UNUSED = Signature(
+    r"(?:gpu|cuda)\w*(?: execution)?(?: provider| ep)? (?:is |was )?(?:not|never|isn't|doesn't|"
+    r"does not|won't) "
+    r"(?:being )?(?:used|utili[sz]ed|work|detected|available|load)",
+    r"(?:not|n't|cannot|unable to|fail\w* to) (?:us(?:e|ing)|run\w* on|detect\w*|load\w*|enable) "
+    r"(?:the |my )?(?:gpu|cuda)",
+    r"(?:falls?|falling|fell) back to (?:the )?cpu",
+    r"(?:only|still|always) (?:runs?|running|uses?|using) (?:on )?(?:the )?cpu",
+    r"(?:无法|不能|没有)(?:使用|调用|用)[ ]?(?:gpu|cuda|显卡)",
 )
 _HAS_CUDA = Signature(r"available.providers[^\[]{0,100}\[[^\]]{0,100}CUDAExecutionProvider")
 _BOTH_INSTALLED = Signature(
@@ -35,6 +47,10 @@ _BOTH_INSTALLED = Signature(
 def missing_provider(facts: Facts) -> Event | None:
     events = facts.find_all(_NOT_AVAILABLE)
     return next((event for event in events if find_provider(event["provider"])), None)
+
+
+def lists_providers(facts: Facts) -> bool:
+    return bool(facts.find(_HAS_CUDA) or facts.find(_CPU_ONLY))
 
 
 def cpu_only(facts: Facts) -> Event | None:

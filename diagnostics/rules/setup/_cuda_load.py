@@ -26,12 +26,14 @@ _NAMES_A_LIBRARY = Signature(
 _MISSING = Signature(
     rf"with error: {_LIBRARY}: (?:cannot|No such)",
     rf"depends on \W{{0,2}}{_LIBRARY}",
-    rf"{_LIBRARY}: cannot open shared",
+    rf"{_LIBRARY}\W{{1,2}} cannot open shared",
     rf"(?:could not|couldn't|cannot|can't|unable to|failed to) (?:locate|find|load|open)"
     rf"(?: (?:the|library|any of))* \W{{0,2}}{_LIBRARY}",
     rf"{_LIBRARY}\W{{0,3}} (?:=> |is |was |file )?(?:not found|missing|lost|cannot be found)",
     rf"(?:missing|not found|找不到|缺少)\W{{0,4}}{_LIBRARY}",
     rf"make sure {_LIBRARY} is in your",
+    rf"(?:ask\w*|look\w*|search\w*) for \W?{_LIBRARY}",
+    rf"\b(?:requires|needs|wants|expects) \W?{_LIBRARY}",
 )
 _CUDNN_UNAVAILABLE = Signature(
     r"cuDNN is unavailable or disabled",
@@ -53,6 +55,9 @@ _NOT_LOADED = Signature(
     r"error 126[^\n]{0,80}(?:cuda|gpu)",
     r"providers_cuda\.(?:dll|so)[^\n]{0,80}(?:error 126|(?:not|n't|fails to|failed "
     r"to) (?:be )?load)",
+    r"ImportError: (?:CUDA Toolkit \S+|cuDNN \S+) not installed",
+    r"PyTorch \S+ uses CUDA \d+\S*, but \S+ is built with CUDA",
+    r"Cuda interface not available",
 )
 _REQUIRES = Signature(r"Require cuDNN (?P<cudnn>\d{1,2})\S{0,3} and CUDA (?P<cuda>\d{1,2})")
 # A library that is there but unusable, or one that is not CUDA's: other rules explain these.
@@ -62,6 +67,10 @@ _OTHER_REASON = Signature(
     r"depends on \W{0,2}(?:nvcuda|zlibwapi|msvcp|vcruntime)",
     r"LoadLibrary failed with error (?:127|1114|193)",
 )
+_ERROR_126 = Signature(r"LoadLibrary failed with error 126")
+_OTHER_DLL = Signature(r"when trying to load")
+_GPU = Signature(r"cuda", r"gpu")
+_BUILT_WITH = Signature(r"onnxruntime\S* is built with CUDA (?P<cuda>\d{1,2})")
 _CUDA_IN_TITLE = Signature(r"\bcuda[ _-]?(?P<cuda>1\d)\b")
 _NUMBER = re.compile(r"(?:\.so\.|64_)(\d{1,3})")
 
@@ -122,7 +131,7 @@ def load_failure(facts: Facts) -> LoadFailure | None:
     has_names = facts.find(_NAMES_A_LIBRARY)
     named = onnx_error(facts, _MISSING) if has_names else None
     cudnn = onnx_error(facts, _CUDNN_UNAVAILABLE) if has_names else None
-    event = named or cudnn or facts.find(_NOT_LOADED)
+    event = named or cudnn or facts.find(_NOT_LOADED) or _bare_error_126(facts)
     if not event or not facts.about_onnx or (not named and facts.find(_OTHER_REASON)):
         return None
     machine = machine_of(facts, event)
@@ -135,11 +144,19 @@ def load_failure(facts: Facts) -> LoadFailure | None:
     return LoadFailure(event, machine, build, library, lacks_cudnn)
 
 
+def _bare_error_126(facts: Facts) -> Event | None:
+    """The error quoted without its path, in a report about the GPU."""
+    error = facts.find(_ERROR_126)
+    return error if error and not facts.find(_OTHER_DLL) and facts.says(_GPU) else None
+
+
 def build_of(facts: Facts, machine: Machine, library: str = "") -> Build:
     """What the binary itself says outweighs the table, which knows only the default packages."""
     seen = _linked_against(library)
     if requires := facts.find(_REQUIRES):
         others = Build(int(requires["cuda"]), int(requires["cudnn"]))
+    elif built := facts.find(_BUILT_WITH):
+        others = Build(int(built["cuda"])).completed()
     elif machine.default_build == Build() and not machine.jetson and facts.find(_OLD_WORDING):
         others = Build(11, 8)
     else:

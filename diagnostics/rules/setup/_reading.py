@@ -50,7 +50,7 @@ _ABOUT_SET_UP = Signature(
     r"|directml|openvino|显卡"
 )
 _TITLE_ABOUT_SYMPTOM = Signature(r"\bslow|warning|onnxruntime (?:error|issue|problem)")
-_TITLE_ABOUT_RESULTS = Signature(
+_ABOUT_RESULTS = Signature(
     r"accura|\bnan\b|(?:wrong|different|incorrect|bad|inconsistent) (?:\w+ )?(?:result|output)"
     r"|(?:result|output)s? (?:\w+ )?(?:differ|mismatch|wrong|incorrect)"
 )
@@ -74,7 +74,7 @@ def machine_of(facts: Facts, error: Event | None = None) -> Machine:
         os=system,
         binding=stated.binding or "python",
         installer=stated.installer,
-        interpreter=f"./{portable['folder']}/python.exe" if portable else "python",
+        interpreter=rf".\{portable['folder']}\python.exe" if portable else "python",
         python=python_version[1] if python_version[:1] == (3,) and python_version[1:] else None,
         onnxruntime=_digits(stated.packages.get("onnxruntime-gpu") or stated.onnxruntime),
         runtime_packages=tuple(name for name in _OTHER_RUNTIMES if name in stated.packages),
@@ -149,7 +149,7 @@ def severity_of(facts: Facts, logged: Event) -> Severity:
     """A provider's complaint is only a note in a report that is about another failure."""
     if RAISED.search(logged.line[:400]) or facts.titled(_ABOUT_SET_UP):
         return Severity.ERROR
-    if facts.titled(_TITLE_ABOUT_RESULTS):
+    if facts.says(_ABOUT_RESULTS):
         return Severity.NOTE
     raised = facts.find_all(RAISED)[:20]
     related = (

@@ -2,7 +2,7 @@
 
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
-from diagnostics.fixes.setup import commands
+from diagnostics.fixes.setup import commands, tables
 from diagnostics.fixes.setup.machine import Machine
 from diagnostics.report import Fix
 from diagnostics.versions import release
@@ -53,27 +53,31 @@ def unsupported_platform(facts: Facts) -> str | None:
     return name["name"] if name else None
 
 
+def has_wheel(span: tuple[str, str] | None, version: str) -> bool:
+    """A series such as "1.24" counts if any of its releases does."""
+    wanted = release(version)[:3]
+    return span is not None and release(span[0])[: len(wanted)] <= wanted <= release(span[1])
+
+
 def pythons_for(spans: dict[int, tuple[str, str]], version: str) -> str:
     """Such as "Python 3.8 to 3.11", or "" if the release has no wheel on the platform."""
-    wanted = (*release(version), 0, 0)[:3]
-    fitting = [python for python, (a, b) in spans.items() if release(a) <= wanted <= release(b)]
+    fitting = [python for python, span in spans.items() if has_wheel(span, version)]
     if len(fitting) > 1:
         return f"Python 3.{min(fitting)} to 3.{max(fitting)}"
     return f"Python 3.{fitting[0]}" if fitting else ""
 
 
 def newest_with_wheel(machine: Machine, package: str, span: tuple[str, str]) -> Fix:
+    """`span` is the first and last release that has a wheel for the machine."""
     first, last = span
+    everywhere = tables.wheel_spans(package, "linux-x86_64") or {}
+    is_current = all(release(newest) <= release(last) for _, newest in everywhere.values())
+    choice, bound = (
+        (f"{first} or later", f">={first}") if is_current else (f"{last} or earlier", f"<={last}")
+    )
+    python = f"Python 3.{machine.python} on " if machine.python else ""
     return Fix(
-        f"Use {package} {first} to {last}, which have wheels for Python 3.{machine.python} on this "
-        "platform, and change any pin to match."
-        if machine.python
-        else f"Pin {package} to {last} or earlier, the last release with a wheel for "
-        "this platform.",
-        (
-            commands.install(
-                machine,
-                f"{package}<={last}" if not machine.python else f"{package}>={first},<={last}",
-            ),
-        ),
+        f"Use {package} {choice}, which has wheels for {python}this platform, and change any pin "
+        "to match.",
+        (commands.install(machine, package + bound),),
     )

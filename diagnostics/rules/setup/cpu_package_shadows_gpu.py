@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.signature import Signature
 from diagnostics.fixes.setup.providers import find_provider, get_provider
 from diagnostics.report import Basis
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._availability import (
+    GPU_UNUSED,
     both_packages,
     cpu_only,
     missing_provider,
@@ -22,10 +22,6 @@ from diagnostics.rules.setup._reading import (
     ON_THE_CPU,
     machine_of,
     severity_of,
-)
-
-_GPU_UNUSED = Signature(
-    r"\b(?:gpu|cuda)\w* (?:is )?(?:not|never|isn't) (?:being )?(?:used|available|detected)"
 )
 
 
@@ -42,7 +38,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not both_packages(facts) or load_failure(facts):
         return
     shown = missing_provider(facts) or cpu_only(facts)
-    if not (event := shown or facts.says(_GPU_UNUSED) or overlap_warning(facts)):
+    if not (event := shown or facts.says(GPU_UNUSED) or overlap_warning(facts)):
         return
     provider = find_provider(event.get("provider", "cuda"))
     if not provider or provider.pip != "onnxruntime-gpu":

@@ -8,26 +8,14 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.crash import RUNTIME_ERROR
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.signature import Signature
-from diagnostics.fixes.setup.cuda import (
-    cuda_fixes,
-)
+from diagnostics.fixes.setup.cuda import cuda_fixes, what_releases_need
 from diagnostics.fixes.setup.machine import Build
 from diagnostics.report import Basis
 from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._availability import GPU_UNUSED
 from diagnostics.rules.setup._cuda_load import load_failure
 from diagnostics.rules.setup._reading import machine_of, severity_of
 from diagnostics.versions import major
-
-_GPU_UNUSED = Signature(
-    r"(?:gpu|cuda)\w*(?: execution)?(?: provider| ep)? (?:is |was )?(?:not|never|isn't|doesn't|"
-    r"does not|won't) "
-    r"(?:being )?(?:used|utili[sz]ed|work|detected|available|load)",
-    r"(?:not|n't|cannot|unable to|fail\w* to) (?:us(?:e|ing)|run\w* on|detect\w*|load\w*|enable) "
-    r"(?:the |my )?(?:gpu|cuda)",
-    r"(?:falls?|falling|fell) back to (?:the )?cpu",
-    r"(?:only|still|always) (?:runs?|running|uses?|using) (?:on )?(?:the )?cpu",
-)
 
 
 @rule(Cause.CUDA_VERSION_MISMATCH)
@@ -40,16 +28,14 @@ def check(facts: Facts) -> Iterator[Verdict]:
         if is_unexplained and major(stated.cuda) != 12:
             yield Verdict(
                 title=f"This onnxruntime build is not made for CUDA {failure.machine.cuda}",
-                explanation="Its CUDA provider fails to load. The default packages of 1.19 to 1.26 "
-                "need CUDA 12 and cuDNN 9, earlier ones CUDA 11 and cuDNN 8, and "
-                "later ones CUDA 13.",
+                explanation=f"Its CUDA provider fails to load. {what_releases_need()}",
                 evidence=[failure.event, stated.sources.get("cuda")],
                 fixes=failure.fixes,
                 basis=Basis.LIKELY,
                 severity=severity_of(facts, failure.event),
             )
         return
-    if not stated.onnxruntime or facts.find(RUNTIME_ERROR) or not (said := facts.says(_GPU_UNUSED)):
+    if not stated.onnxruntime or facts.find(RUNTIME_ERROR) or not (said := facts.says(GPU_UNUSED)):
         return
     machine = machine_of(facts)
     build = machine.default_build

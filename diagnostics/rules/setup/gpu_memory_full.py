@@ -19,6 +19,7 @@ FULL = Signature(
     r"_STATUS_(?:INTERNAL_ERROR_DEVICE_)?ALLOC(?:ATION)?_FAILED",
     r"CUBLAS failure 3\b",
     r"Status Message: CUDA error[^\n]{0,40}out of memory",
+    r"CUDA error in \w+ at [^\n]{0,200}out of memory",
 )
 
 

@@ -18,8 +18,8 @@ from diagnostics.rules.setup._reading import (
 )
 
 _OTHER_VENDOR = Signature(
-    r"\b(?:gpu|graphics?(?: card)?|video card|显卡)\b[^.\n]{0,25}\b(?P<vendor>amd|radeon|intel)\b(?: "
-    r"(?P<next>\w+))?",
+    r"\b(?:gpu|graphics?(?: card)?|video card|显卡)\b[^.\n]{0,25}"
+    r"\b(?P<vendor>amd|radeon|intel)\b(?: (?P<next>\w+))?",
     r"\b(?P<vendor>amd|radeon|intel)(?: \w+){0,2} (?:i?gpu|graphics|card)\b",
     r"\b(?P<vendor>radeon|rx)[ ]?(?:rx[ ]?)?\d{3,4}",
     r"\b(?P<vendor>intel) (?:arc|iris|uhd)\b",

@@ -10,10 +10,11 @@ from diagnostics.fixes.setup import commands, tables
 from diagnostics.fixes.setup.cuda import cuda_fixes
 from diagnostics.fixes.setup.machine import Build, Machine
 from diagnostics.quoting import code
-from diagnostics.report import Fix
+from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
-from diagnostics.rules.setup._reading import machine_of
+from diagnostics.rules.setup._reading import machine_of, runtime_package
 from diagnostics.rules.setup._wheels import (
+    has_wheel,
     newest_with_wheel,
     platform_of,
     pythons_for,
@@ -21,21 +22,33 @@ from diagnostics.rules.setup._wheels import (
 )
 from diagnostics.versions import release
 
-_PACKAGE = r"(?P<package>onnx(?:runtime(?:[-_](?:gpu|directml|openvino|silicon|genai\S*?|training|qnn))?)?)"
-_WANTED = rf"{_PACKAGE}(?:\[[\w,]+\])?(?:\W?\s?\(?(?P<operator>==|>=|~=|<=|<|>)?v?(?P<version>\d+\.\d+(?:\.\d+)?))?(?:[^\w-]|$)"
+_PACKAGE = (
+    r"(?P<package>onnx(?:runtime(?:[-_](?:gpu|directml|openvino|silicon|training|qnn"
+    r"|genai(?:-[a-z]+)?))?)?)"
+)
+_WANTED = (
+    rf"{_PACKAGE}(?:\[[\w,]+\])?"
+    r"(?:\W?\s?\(?(?P<operator>==|>=|~=|<=|<|>)?v?(?P<version>\d+\.\d+(?:\.\d+)?))?(?:[^\w-]|$)"
+)
 NO_WHEEL = Signature(
     rf"Could not find a version that satisfies the requirement {_WANTED}",
     rf"No matching distribution found for {_WANTED}",
     rf"Distribution \W{_WANTED}[^\n]{{0,150}} can't be installed",
     rf"Unable to find installation candidates for {_WANTED}",
-    rf"\b{_WANTED}[^\n]{{0,40}}(?:has|have) no wheels with a matching",
+    rf"\b{_WANTED}[^\n]{{0,40}}(?:has|have) no wheels (?:are available )?with a matching",
     rf"\b{_WANTED}\S*\.whl is not a supported wheel",
 )
+_DESCRIBED = Signature(
+    r"(?:\bno|missing|n't have|not have|lacks?) (?:\S+ ){0,3}wheels?\b",
+    r"wheels?\b[^.\n]{0,40}\b(?:missing|not (?:available|found|published))",
+)
+_PYTHON_IN_TITLE = Signature(r"\b(?:python|py|cp)[ ]?3\.?(?P<minor>\d\d?)\b")
 
 
 @rule(Cause.INSTALL_BROKEN)
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(NO_WHEEL)):
+        yield from _described(facts)
         return
     package = error["package"].lower().replace("_", "-")
     version = error.get("version") if error.get("operator") not in ("<", "<=") else ""
@@ -46,6 +59,29 @@ def check(facts: Facts) -> Iterator[Verdict]:
         explanation=explanation,
         evidence=[error],
         fixes=fixes,
+    )
+
+
+def _described(facts: Facts) -> Iterator[Verdict]:
+    """Only where the table agrees that the stated release has no wheel."""
+    version = facts.environment.onnxruntime
+    if not (version and facts.titled(_DESCRIBED) and (said := facts.says(_DESCRIBED))):
+        return
+    machine = machine_of(facts)
+    if titled := facts.titled(_PYTHON_IN_TITLE):
+        machine = replace(machine, python=int(titled["minor"]))
+    package, version = runtime_package(facts), machine.onnxruntime or version
+    spans = tables.wheel_spans(package, platform_of(facts, machine)) or {}
+    if not machine.python or has_wheel(spans.get(machine.python), version):
+        return
+    explanation, fixes = _explain(facts, machine, package, version)
+    yield Verdict(
+        title=f"There is no wheel of {code(f'{package} {version}')} for Python "
+        f"3.{machine.python} here",
+        explanation=explanation,
+        evidence=[said],
+        fixes=fixes,
+        basis=Basis.LIKELY,
     )
 
 
@@ -86,7 +122,6 @@ def _explain(facts: Facts, machine: Machine, package: str, version: str) -> tupl
         explanation = (
             f"On `{platform}`, that release has no wheel, and the newest with one is {newest}."
         )
-        pythons = ""
     fixes = []
     if span := spans.get(machine.python or 0):
         fixes.append(newest_with_wheel(machine, package, span))
@@ -94,10 +129,7 @@ def _explain(facts: Facts, machine: Machine, package: str, version: str) -> tupl
         advice = "Remove the pin, so that the installer takes a newer or older release that fits."
         unpin = Fix(advice, (commands.install(machine, package),))
         fixes.append(unpin if pythons else newest_with_wheel(machine, package, (newest, newest)))
-    fits_already = span and (
-        not version or release(span[0]) <= (*release(version), 0)[:3] <= release(span[1])
-    )
-    if fits_already:
+    if span and (not version or has_wheel(span, version)):
         return f"{explanation} So the index, pip or the system is what rules it out.", [
             upgrade_pip,
             *fixes,
@@ -108,4 +140,4 @@ def _explain(facts: Facts, machine: Machine, package: str, version: str) -> tupl
         fixes.append(
             Fix(f"Use {usable} for this environment, such as Python {usable.split()[-1]}.")
         )
-    return f"{explanation} (As of {tables.as_of()}.)", [*fixes, upgrade_pip, from_source]
+    return f"{explanation} That is as of {tables.as_of()}.", [*fixes, from_source]

@@ -29,7 +29,7 @@ _FLOAT_HELPERS_REMOVED_IN = "1.20"
 _CALLER = Signature(r"-packages[/\\]+(?P<package>\w+)[/\\]")
 
 
-@rule(Cause.INSTALL_BROKEN, supersedes=["import-failed"])
+@rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", Cause.EXPORT_MISSING_DEPENDENCY])
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(REMOVED)):
         return

@@ -21,8 +21,10 @@ NOT_LOADED = Signature(
     r"onnxruntime_pybind11_state[^\n]*\n[ ^~]*\n?ImportError: DLL load failed",
     r"Please install the 2019 Visual C\+\+ runtime",
     r"LoadLibrary failed with error 1114",
+    r"DLL load failed(?:: [^\n]{0,100}| )(?:when|while|on) (?:I )?import\w* onnxruntime\b",
+    r"fatal exception: access violation(?:[^\n]*\n){0,12}?[^\n]*_pybind_state\.py",
 )
-_INITIALIZATION = Signature(r"initiali[sz]|1114|初始化|inicializ|инициализ")
+_INITIALIZATION = Signature(r"initiali[sz]|1114|violation|初始化|inicializ|инициализ")
 
 
 @rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", "package-gutted"])

@@ -1,4 +1,4 @@
-"""The title says that inference runs out of memory, and no error says more."""
+"""The reporter says that inference runs out of memory, and no error says more."""
 
 from collections.abc import Iterator
 
@@ -12,6 +12,9 @@ from diagnostics.rules.setup._memory import memory_fixes
 _OUT_OF_MEMORY = Signature(
     r"out[ -]of[ -](?:gpu )?memory", r"\bOOM\b", r"OOMKilled", r"显存不足", r"内存不足"
 )
+_KILLED = Signature(
+    r"\b(?:ram|memory)\b[^.\n]{0,80}\bkilled\b", r"\bkilled\b[^.\n]{0,80}\b(?:ram|memory|oom)\b"
+)
 _INFERENCE = Signature(r"InferenceSession", r"onnx ?runtime", r"ExecutionProvider")
 _SOMETHING_ELSE = Signature(
     r"\bleak",
@@ -23,7 +26,7 @@ _SOMETHING_ELSE = Signature(
 
 @rule(Cause.OUT_OF_MEMORY)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if facts.is_request or not (said := facts.titled(_OUT_OF_MEMORY)):
+    if facts.is_request or not (said := facts.titled(_OUT_OF_MEMORY) or facts.says(_KILLED)):
         return
     if not facts.find(_INFERENCE) or facts.find(_SOMETHING_ELSE):
         return
@@ -31,6 +34,6 @@ def check(facts: Facts) -> Iterator[Verdict]:
         title="The model needs more memory than is free",
         explanation="Memory grows with the input size, and each session keeps what it once took.",
         evidence=[said.as_description()],
-        fixes=memory_fixes(facts),
+        fixes=memory_fixes(facts, on_gpu=False if "kill" in said.text.lower() else None),
         basis=Basis.LIKELY,
     )

@@ -6,6 +6,7 @@ from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.setup import commands
+from diagnostics.fixes.setup.windows import VISUAL_CPP
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._reading import (
@@ -34,6 +35,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
         return
     machine = machine_of(facts)
     package = runtime_package(facts)
+    # Old releases swallow a DLL that does not load, and fail like this afterwards.
+    may_lack_dll = machine.os == "windows" and "_pybind_state" in error.line
     yield Verdict(
         title="The `onnxruntime` package is incomplete",
         explanation="All onnxruntime packages share one folder. Installing a second "
@@ -46,6 +49,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
                 "(`onnxruntime-gpu` for CUDA).",
                 commands.replace_runtime(machine, package, also=package),
             ),
+            *([VISUAL_CPP] if may_lack_dll else []),
             Fix(
                 "Check that no `onnxruntime` folder or `onnxruntime.py` of yours hides the package."
             ),

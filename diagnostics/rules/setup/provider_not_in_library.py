@@ -30,6 +30,7 @@ NOT_BUILT = Signature(
     r"available) in this build",
     r"with error: \S*libonnxruntime_providers_(?P<provider>cuda|tensorrt|openvino|"
     r"rocm)\.so: cannot open",
+    r"(?P<provider>dml|coreml|nnapi)_provider_factory\.h\W+No such file",
 )
 
 

@@ -20,6 +20,7 @@ NOT_FOUND = Signature(
     rf"Library not loaded: \S*?{_LIBRARY}",
     rf"{_LIBRARY}\W? (?:was |is )?(?:not found|missing)",
     r"error 126[^\n]{0,300}(?P<library>onnxruntime_providers_shared\.dll)",
+    r"ProviderSharedLibrary::Ensure\W+(?:Failed to load library|LoadLibrary failed)",
     rf"attempting to load the ONNX Runtime binary at \W\S*?{_LIBRARY}",
     rf"Error loading ONNX shared library \W\S*?{_LIBRARY}",
 )
@@ -29,12 +30,15 @@ NOT_FOUND = Signature(
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(NOT_FOUND)):
         return
-    library = error["library"]
+    library = error.get("library", "onnxruntime_providers_shared.dll")
     machine = machine_of(facts, error)
     if library.lower().endswith(".dll"):
         advice = "Copy all of the release's DLLs into the same folder as the executable."
     elif library.lower().endswith(".dylib"):
-        advice = "Ship the library with the program and link with its folder as an `rpath`, or set `DYLD_LIBRARY_PATH`."
+        advice = (
+            "Ship the library with the program and link with its folder as an `rpath`, or set "
+            "`DYLD_LIBRARY_PATH`."
+        )
     else:
         advice = (
             "Add the release's `lib` folder to `LD_LIBRARY_PATH`, register it with `ldconfig`, or "

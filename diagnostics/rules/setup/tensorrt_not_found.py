@@ -7,12 +7,16 @@ from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.setup.tensorrt import install_tensorrt, needed_tensorrt, without_tensorrt
 from diagnostics.quoting import code
+from diagnostics.report import Severity
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._cuda_load import load_failure
 from diagnostics.rules.setup._reading import ON_THE_CPU, machine_of, onnx_error, severity_of
 from diagnostics.versions import major
 
-_LIBRARY = r"(?P<library>(?:lib)?nv(?:infer|onnxparser)\w*?(?:\.so(?:\.(?P<so>\d+))?|(?:_(?P<dll>\d+))?\.dll))"
+_LIBRARY = (
+    r"(?P<library>(?:lib)?nv(?:infer|onnxparser)\w*?"
+    r"(?:\.so(?:\.(?P<so>\d+))?|(?:_(?P<dll>\d+))?\.dll))"
+)
 NAMED = Signature(
     rf"{_LIBRARY}: cannot open shared",
     rf"depends on \W{{0,2}}{_LIBRARY}",
@@ -25,6 +29,7 @@ UNNAMED = Signature(
     r"Failed to load library \S*providers_tensorrt",
     r"ExecutionProvider_Tensorrt: Failed to load shared library",
 )
+_TENSORRT = Signature(r"tensorrt", r"\btrt", r"nvinfer")
 
 
 @rule(Cause.TENSORRT_LIBRARY_MISSING, supersedes=ON_THE_CPU)
@@ -32,8 +37,13 @@ def check(facts: Facts) -> Iterator[Verdict]:
     named = onnx_error(facts, NAMED)
     if not (error := named or facts.find(UNNAMED)):
         return
-    if not named and (failure := load_failure(facts)) and (failure.library or failure.is_mismatch):
+    failure = load_failure(facts)
+    is_asked_about = facts.titled(_TENSORRT) is not None
+    if failure and not named and (failure.library or not is_asked_about):
         return  # The provider needs CUDA too, and that is what stopped it.
+    severity = severity_of(facts, error)
+    if failure and not is_asked_about and severity is Severity.ERROR:
+        severity = Severity.WARNING  # The CUDA provider comes first.
     machine = machine_of(facts, error)
     version = needed_tensorrt(machine, error.get("so") or error.get("dll"))
     name = f"TensorRT {version}" if version else "TensorRT"
@@ -48,5 +58,5 @@ def check(facts: Facts) -> Iterator[Verdict]:
         "onnxruntime's GPU package lists that provider as available, but does not bring TensorRT.",
         evidence=[error],
         fixes=[install_tensorrt(machine, version), without_tensorrt(machine, facts.model_name)],
-        severity=severity_of(facts, error),
+        severity=severity,
     )

@@ -1,0 +1,39 @@
+"""A C or C++ program is built without onnxruntime's headers or library."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.fixes.steps import snippet
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+NOT_LINKED = Signature(
+    r"(?:undefined reference to|unresolved external symbol|undefined symbol:) \W?_?OrtGetApiBase",
+    r"cannot find -lonnxruntime",
+    r"onnxruntime_(?:cxx|c)_api\.h\W{1,4}(?:No such file|file not found)",
+)
+
+
+@rule(Cause.INSTALL_BROKEN)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(NOT_LINKED)):
+        return
+    cmake = """
+        target_include_directories(app PRIVATE ${ONNXRUNTIME_ROOT}/include)
+        target_link_directories(app PRIVATE ${ONNXRUNTIME_ROOT}/lib)
+        target_link_libraries(app PRIVATE onnxruntime)
+    """
+    yield Verdict(
+        title="The build does not find onnxruntime's headers or library",
+        explanation="Both are in the release archive, and not in the Python package.",
+        evidence=[error],
+        fixes=[
+            Fix(
+                "Unpack the archive for your architecture, and link with `-lonnxruntime` after "
+                "your own objects. With CMake:",
+                (snippet("cmake", cmake),),
+            )
+        ],
+    )

@@ -1,0 +1,37 @@
+"""The native half of `onnxruntime-react-native` is not in the app."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.report import Fix
+from diagnostics.rules.rule import Verdict, rule
+
+NOT_LINKED = Signature(
+    r"Cannot read propert\w+ \W(?:install|loadModel)\W of (?:null|undefined)",
+    r"null is not an object \(evaluating \W[\w.]*(?:install|loadModel)",
+)
+_PACKAGE = Signature(
+    r"onnxruntime-react-native",
+    r"react[ -]native[^\n]{0,80}onnx",
+    r"onnx[^\n]{0,80}react[ -]native",
+)
+
+
+@rule(Cause.INSTALL_BROKEN)
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not ((error := facts.find(NOT_LINKED)) and facts.find(_PACKAGE)):
+        return
+    yield Verdict(
+        title="The native module of `onnxruntime-react-native` is not linked into the app",
+        explanation="Its JavaScript is there, but the app was built without its native code.",
+        evidence=[error],
+        fixes=[
+            Fix(
+                "Rebuild the app, after `pod install` for iOS. Expo Go cannot load it: add the "
+                "package to `plugins` in `app.json`, run `npx expo prebuild`, and use a "
+                "development build."
+            )
+        ],
+    )
