@@ -79,39 +79,9 @@ class _ReshapeRepair(Repair):
 
     def _edit(self, job: Job, loop: str) -> Edit:
         forget = _OUTPUTS_TOO if self.outputs else _INNER_ONLY
-        script = fill(_FORGET_SHAPES, loop=loop, forget=forget, infer=INFER)
-        return inlined(job, script, "NameFixPass", "RemoveUnusedNodesPass", "ShapeInferencePass")
-
-
-@dataclass(frozen=True)
-class FreeReshape(_ReshapeRepair):
-    """Each Reshape to a constant among the keys of `targets` gets that key's value instead."""
-
-    targets: Mapping[Target, Target]
-    fallback: Repair | None = None  # For a target that the graph puts together from constants.
-
-    @property
-    def advice(self) -> str:
-        (frozen, free), *others = self.targets.items()
-        rest = ", and free the other frozen targets likewise" if others else ""
-        return f"Reshape to {code(list(free))} in place of {code(list(frozen))}{rest}."
-
-    def variants(self) -> Sequence[Repair]:
-        return (*super().variants(), *(self.fallback.variants() if self.fallback else ()))
-
-    def absorb(self, later: Repair) -> Repair | None:
-        if not isinstance(later, FreeReshape):
-            return None
-        return FreeReshape({**self.targets, **later.targets}, outputs=self.outputs or later.outputs)
-
-    def actions(self, job: Job) -> Sequence[Edit]:
-        copies = any(0 in target for target in self.targets.values())
-        loop = fill(
-            _NEW_CONSTANT,
-            targets=literal({frozen: list(free) for frozen, free in self.targets.items()}),
-            legend="0 copies the input's size." if copies else "-1 takes the size that is left.",
-        )
-        return [self._edit(job, loop)]
+        script = fill(_FORGET_SHAPES, loop=loop, forget=forget, infer=INFER if self.outputs else "")
+        infer = ["ShapeInferencePass"] if self.outputs else []
+        return inlined(job, script, "NameFixPass", "RemoveUnusedNodesPass", *infer)
 
 
 @dataclass(frozen=True)
@@ -125,13 +95,59 @@ class FollowInput(_ReshapeRepair):
         inputs = listing(name for _, name, _ in self.frozen.values())
         return f"Make each frozen `Reshape` read its size from {inputs}."
 
-    def absorb(self, later: Repair) -> Repair | None:
+    def absorb(self, later: Repair) -> "FollowInput | None":
+        if isinstance(later, FreeReshape) and later.fallback:
+            later = replace(later.fallback, outputs=later.outputs)
         if not isinstance(later, FollowInput):
             return None
         return FollowInput({**self.frozen, **later.frozen}, outputs=self.outputs or later.outputs)
 
     def actions(self, job: Job) -> Sequence[Edit]:
         return [self._edit(job, fill(_FOLLOW_INPUT, frozen=literal(self.frozen)))]
+
+
+@dataclass(frozen=True)
+class FreeReshape(_ReshapeRepair):
+    """Each Reshape to a constant among the keys of `targets` gets that key's value instead."""
+
+    targets: Mapping[Target, Target]
+    # The same, for a target that the graph puts together, or in which a second size is frozen.
+    fallback: FollowInput | None = None
+
+    @property
+    def advice(self) -> str:
+        (frozen, free), *others = self.targets.items()
+        rest = ", and free the other frozen targets likewise" if others else ""
+        return f"Reshape to {code(list(free))} in place of {code(list(frozen))}{rest}."
+
+    def variants(self) -> Sequence[Repair]:
+        return (*super().variants(), *(self.fallback.variants() if self.fallback else ()))
+
+    def absorb(self, later: Repair) -> Repair | None:
+        if not isinstance(later, _ReshapeRepair):
+            return None
+        outputs = self.outputs or later.outputs
+        if isinstance(later, FreeReshape):
+            both = later.fallback and self.fallback and self.fallback.absorb(later.fallback)
+            return FreeReshape({**self.targets, **later.targets}, both, outputs=outputs)
+        if not (isinstance(later, FollowInput) and self.fallback):
+            return None
+        # One script does for both, with a computed entry wherever this one has put a -1.
+        computed: dict[Pattern, Pattern] = {
+            free: tuple(None if size == -1 else size for size in free)
+            for free in self.targets.values()
+        }
+        frozen = {computed.get(target, target): source for target, source in later.frozen.items()}
+        return FollowInput({**self.fallback.frozen, **frozen}, outputs=outputs)
+
+    def actions(self, job: Job) -> Sequence[Edit]:
+        copies = any(0 in target for target in self.targets.values())
+        loop = fill(
+            _NEW_CONSTANT,
+            targets=literal({frozen: list(free) for frozen, free in self.targets.items()}),
+            legend="0 copies the input's size." if copies else "-1 takes the size that is left.",
+        )
+        return [self._edit(job, loop)]
 
 
 def repair_for(size: FrozenSize) -> Repair | None:

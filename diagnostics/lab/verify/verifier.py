@@ -1,5 +1,6 @@
 """The pipeline's stage that turns repairs into verified fixes, and drops those that fail."""
 
+import logging
 import shutil
 import time
 from collections.abc import Callable, Sequence
@@ -19,6 +20,8 @@ from diagnostics.quoting import code
 from diagnostics.ranking import Ranked
 from diagnostics.report import Fix
 from diagnostics.rules import Ruling, apply_rules
+
+log = logging.getLogger(__name__)
 
 _SECONDS = 300  # After this long, a diagnosis starts no further attempt.
 
@@ -50,7 +53,13 @@ class Verifier:
 
     def verify(self, ranked: Sequence[Ranked]) -> list[Ranked]:
         """A repair that the lab has no way to check is left as it is, and so posted as not run."""
-        return [item if item.is_note else self._verified(item) for item in ranked]
+        checked = list(ranked)
+        for position, item in enumerate(ranked):
+            try:
+                checked[position] = self._verified(item)
+            except Exception:  # As with a rule, the diagnosis is worth more than this part of it.
+                log.exception("Verifying the fixes of %s crashed", item.ruling.rule.name)
+        return checked
 
     def deliver(self, receiver: Callable[[Mended], None]) -> None:
         """Hand over, for each model, what the verified fix of its leading finding writes."""
@@ -62,7 +71,7 @@ class Verifier:
     def _verified(self, item: Ranked) -> Ranked:
         ruling = item.ruling
         index = self._model_of(ruling)
-        if index is None or not repairs_of(ruling):
+        if index is None or item.is_note or not repairs_of(ruling):
             return item
         tried = [
             self._try(index, ruling, fix) if isinstance(fix, Repair) else fix

@@ -137,12 +137,19 @@ def test_faults_that_hide_behind_each_other_get_one_sequence(report_on):
 
 def test_a_batch_and_a_length_frozen_in_one_target(report_on):
     proto = model(
-        [node("Reshape", "x split", "heads"), node("Reshape", "heads join", "y")],
+        [
+            node("Reshape", "x split", "heads"),
+            node("Softmax", "heads", "shares"),
+            node("Reshape", "shares join", "rows"),
+            node("MatMul", "rows w", "y"),
+        ],
         [value("x", F32, "batch", "sequence", 8)],
         [value("y", F32, "batch", "sequence", 8)],
-        [const("split", [1, 16, 2, 4]), const("join", [1, 16, -1])],
+        [const("split", [1, 16, 2, 4]), const("join", [1, 16, -1]), weight("w", 8, 8)],
     )
-    assert "every size" not in verified(report_on(proto)).verification.summary
+    fix = verified(report_on(proto))
+    assert "(CPU), with the same inputs and outputs" in fix.verification.summary
+    assert fix.steps[1].code.count("for node in") == 1
 
 
 def test_an_output_declared_at_the_frozen_size_is_freed_too(report_on):
