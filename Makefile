@@ -28,6 +28,7 @@ pin: .venv/.installed ## Pin what pyproject.toml asks for. ARGS=--upgrade takes 
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -r requirements.txt
 	$(BIN)/python -m pip install -q --no-deps -e .
+	$(BIN)/python -m compileall -q bot diagnostics
 	touch $@
 
 .venv/.installed-dev: .venv/.installed requirements-dev.txt

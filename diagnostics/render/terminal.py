@@ -13,7 +13,7 @@ _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "b
 
 
 def print_report(report: Report, console: Console) -> None:
-    writer = _Writer(console)
+    writer = Writer(console)
     if not report.cause:
         writer.say(Text("No cause found.", "bold"))
         console.print()
@@ -32,7 +32,7 @@ def print_report(report: Report, console: Console) -> None:
         writer.labelled("notice", notice, "yellow")
 
 
-class _Writer:
+class Writer:
     def __init__(self, console: Console) -> None:
         self._console = console
 
@@ -42,13 +42,22 @@ class _Writer:
             self._console.print(line, soft_wrap=True)
 
     def labelled(self, label: str, sentence: str, style: str, text_style: str = "") -> None:
-        text = Text.assemble((f"{label}: ", style))
+        self.say(Text.assemble((f"{label}: ", style), self.styled(sentence, text_style)))
+
+    def styled(self, sentence: str, text_style: str = "") -> Text:
+        text = Text()
         for part, is_code in spans(sentence):
             if is_code and self._console.color_system:
                 text.append(part.strip("`").strip(), f"{text_style} cyan".strip())
             else:
                 text.append(part, text_style)
-        self.say(text)
+        return text
+
+    def source(self, text: str, language: str) -> None:
+        source = printable(text)
+        highlighted = Syntax(source, language, theme="ansi_dark").highlight(source)
+        highlighted.rstrip()
+        self._console.print(highlighted, soft_wrap=True)
 
     def finding(self, finding: Finding) -> None:
         label = f"{finding.severity}[{finding.cause}]"
@@ -66,11 +75,8 @@ class _Writer:
     def _fix(self, fix: Fix, label: str) -> None:
         self.labelled(label, fix.advice, "bold green")
         for step in fix.steps:
-            source = printable(step.code)
-            highlighted = Syntax(source, step.language, theme="ansi_dark").highlight(source)
-            highlighted.rstrip()
             self._console.print()
-            self._console.print(highlighted, soft_wrap=True)
+            self.source(step.code, step.language)
         self._console.print()
         if fix.verification:
             self.labelled("verified", fix.verification.summary, "bold green")

@@ -51,5 +51,10 @@ def line_before(event: Event, length: int = 200) -> str:
     return event.before(length).rpartition("\n")[2]
 
 
+def was_removed(event: Event) -> bool:
+    """Whether uv lists the package as removed: ` - name==1.0`, ahead of its ` + ` lines."""
+    return line_before(event) == " - " and "==" in event.text and "\n + " in event.after(4000)
+
+
 def line_after(event: Event, length: int = 80) -> str:
     return event.after(length).partition("\n")[0]

@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from diagnostics.evidence.document import Document
-from diagnostics.facts.environment.mention import Clue, Mention, Weight, events, line_before
+from diagnostics.facts.environment.mention import (
+    Clue,
+    Mention,
+    Weight,
+    events,
+    line_before,
+    was_removed,
+)
 from diagnostics.facts.signature import Signature
 
 _V = r"\d+\.\d+(?:\.\d+){0,2}"
@@ -77,6 +84,8 @@ def printed_versions(documents: Sequence[Document]) -> Iterator[Mention]:
 def installed_packages(documents: Sequence[Document]) -> dict[str, str]:
     packages: dict[str, str] = {}
     for event in events(_PACKAGE, documents):
+        if was_removed(event):
+            continue
         before = line_before(event, 2000)
         if "Successfully installed" in before or not _NOT_A_LISTING.search(before[-200:]):
             packages.setdefault(event["name"].lower().replace("_", "-"), event["version"])

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from diagnostics.evidence.document import Document
-from diagnostics.facts.environment.mention import Mention, Weight, events, line_after, line_before
+from diagnostics.facts.environment.mention import (
+    Mention,
+    Weight,
+    events,
+    line_after,
+    line_before,
+    was_removed,
+)
 from diagnostics.facts.signature import Event, Signature
 
 _FILLER = (
@@ -103,7 +110,7 @@ def _weigh(key: str, event: Event) -> Weight | None:
 
 def _is_something_else(key: str, event: Event, before: str, after: str) -> bool:
     filler, is_whole_number = event["filler"].lower(), "." not in event["version"]
-    if _PACKAGE_CACHE.search(before):
+    if _PACKAGE_CACHE.search(before) or was_removed(event):
         return True
     if ">" in filler or ("," in filler and "version" not in filler):
         return True  # A lower bound, or the next item of a list.

@@ -69,6 +69,8 @@ NVIDIA_SMI = "| NVIDIA-SMI 550.54.15    Driver Version: 550.54.15    CUDA Versio
         ("| onnxruntime | 1.20.1 |\n| numpy | 2.1.0 |", "onnxruntime=1.20.1 numpy=2.1.0"),
         ("cudatoolkit   11.3.1   h2bc3f7f_2\npytorch  1.12.1  py3.9_cuda11.3", "cuda=11.3.1 torch=1.12.1 python=3.9"),
         ("Successfully installed onnx-1.17.0 onnxruntime-1.20.1", "onnx=1.17.0 onnxruntime=1.20.1"),
+        (" - onnxruntime-gpu==1.26.0\n + onnxruntime-gpu==1.32.0", "onnxruntime=1.32.0"),
+        ("Uninstalling onnx-1.16.0:\nSuccessfully installed onnx-1.17.0", "onnx=1.17.0"),
         (">>> onnx.__version__\n'1.13.1'", "onnx=1.13.1"),
         ('<PackageReference Include="Microsoft.ML.OnnxRuntime.Gpu" Version="1.18.0" />', "onnxruntime=1.18.0"),
         ("implementation 'com.microsoft.onnxruntime:onnxruntime-android:1.16.3'", "onnxruntime=1.16.3"),
