@@ -6,9 +6,14 @@ from GitHub when the work starts.
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
-_HANDLED = {"issues": ("opened",)}
+from bot.github.records import MARKER_START
+
+_HANDLED = {
+    "issues": ("opened", "edited", "reopened"),
+    "issue_comment": ("created", "edited", "deleted"),
+}
 
 RepositoryName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+/[A-Za-z0-9_.-]+$", max_length=200)]
 _Id = Annotated[int, Field(gt=0, lt=2**63)]
@@ -30,6 +35,7 @@ class Event(BaseModel):
     sender: Annotated[str, Field(max_length=200)]
     installation: _Id | None = None
     comment_id: _Id | None = None
+    at: AwareDatetime | None = None  # When a person did this. None for a bot's edit.
 
 
 def parse_event(name: str, payload: dict[str, Any]) -> Event | None:
@@ -37,7 +43,13 @@ def parse_event(name: str, payload: dict[str, Any]) -> Event | None:
     if payload.get("action") not in _HANDLED.get(name, ()):
         return None
     try:
-        if payload["issue"].get("pull_request") or payload["sender"].get("type") == "Bot":
+        subject = payload.get("comment") or payload["issue"]
+        by_bot = payload["sender"].get("type") == "Bot"
+        # An edit makes a run in progress out of date, whoever made it.
+        is_edit = (name, payload["action"]) == ("issues", "edited")
+        # With a person's token, only its marker tells the bot's own comment from theirs.
+        is_own = name == "issue_comment" and (subject.get("body") or "").startswith(MARKER_START)
+        if payload["issue"].get("pull_request") or is_own or (by_bot and not is_edit):
             return None
         return Event(
             name=name,
@@ -47,6 +59,7 @@ def parse_event(name: str, payload: dict[str, Any]) -> Event | None:
             sender=payload["sender"]["login"],
             installation=(payload.get("installation") or {}).get("id"),
             comment_id=(payload.get("comment") or {}).get("id"),
+            at=None if by_bot else subject.get("updated_at"),
         )
     except KeyError as error:
         raise MalformedEventError(f"The payload has no {error}.") from error

@@ -1,21 +1,34 @@
 """The slow phase of a triage: download and diagnose. It needs no GitHub credentials."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.downloads import download_links
+from bot.downloads import download_links, find_sources
 from bot.settings import Settings
 from bot.task import Task
 from diagnostics.options import Options, Provider
 from diagnostics.pipeline import diagnose
 from diagnostics.report import Report, Skipped
 
+OVER_QUOTA = (
+    "Today's quota of downloads is used up. A maintainer can comment `/triage rerun` to have the "
+    "linked files examined."
+)
 
-def examine(task: Task, settings: Settings) -> Report:
+
+Progress = Callable[[str], None]
+
+
+def _quietly(message: str) -> None:
+    pass
+
+
+def examine(task: Task, settings: Settings, progress: Progress = _quietly) -> Report:
     with job_folder(settings.work_dir) as folder:
-        return diagnose_files(task, download_files(task, folder, settings), folder, settings)
+        files = download_files(task, folder, settings, progress)
+        return diagnose_files(task, files, folder, settings, progress=progress)
 
 
 @contextmanager
@@ -26,11 +39,16 @@ def job_folder(parent: Path) -> Iterator[Path]:
         yield Path(folder)
 
 
-def download_files(task: Task, folder: Path, settings: Settings) -> list[Path | Skipped]:
+def download_files(
+    task: Task, folder: Path, settings: Settings, progress: Progress = _quietly
+) -> list[Path | Skipped]:
     into = folder / "downloads"
     into.mkdir()
     texts = [text.body for text in task.texts]
-    return download_links(texts, into, extra_origins=settings.extra_download_origins)
+    origins = settings.extra_download_origins
+    if task.is_over_quota:
+        return [Skipped(source.name, OVER_QUOTA) for source in find_sources(texts, origins)[:1]]
+    return download_links(texts, into, extra_origins=origins, hosts=task.hosts, progress=progress)
 
 
 def diagnose_files(
@@ -39,6 +57,7 @@ def diagnose_files(
     folder: Path,
     settings: Settings,
     provider: Provider = "cpu",
+    progress: Progress = _quietly,
 ) -> Report:
     options = Options(
         run=task.run,
@@ -47,5 +66,6 @@ def diagnose_files(
         disabled_rules=task.disabled_rules,
         work_dir=folder,
         cache_dir=settings.cache_dir,
+        progress=progress,
     )
     return diagnose([*task.texts, *files], options)

@@ -4,12 +4,13 @@ The service stores tasks and outcomes between phases, so a new field needs a def
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict
 
+from bot.downloads.hosts import HOST_NAMES, HostName
 from bot.github.repository import Repository
 from diagnostics.options import IssueText
 
@@ -27,6 +28,12 @@ class Task(BaseModel):
     disabled_rules: frozenset[str] = frozenset()
     # "auto" uses a GPU runner when the report concerns CUDA or TensorRT.
     gpu: Literal["auto", "always", "never"] = "auto"
+    hosts: tuple[HostName, ...] = HOST_NAMES
+    is_over_quota: bool = False  # Its links are not followed.
+    is_metered: bool = False  # It downloads files, and no maintainer asked for it.
+    is_requested: bool = False  # Someone asked for it, so the issue may be a closed one.
+    command_comments: tuple[int, ...] = ()  # The comments whose commands it carries out.
+    edited_at: datetime | None = None  # When the edit was made that led to it.
 
 
 class Outcome(BaseModel):
@@ -42,12 +49,7 @@ class Outcome(BaseModel):
 
 class History(Protocol):
     def count_runs(self, repository: str, since: datetime, requester: str | None = None) -> int:
-        """How many tasks other events have led to in this repository since then."""
-
-
-class _NoHistory:
-    def count_runs(self, repository: str, since: datetime, requester: str | None = None) -> int:
-        return 0
+        """How many metered tasks other events have led to in this repository since then."""
 
 
 def _now() -> datetime:
@@ -59,5 +61,6 @@ class Context:
     """The world around one triage. Only the service has a history."""
 
     repository: Repository
-    history: History = field(default_factory=_NoHistory)
+    history: History | None = None
     now: Callable[[], datetime] = _now
+    extra_origins: tuple[str, ...] = ()  # The operator's further download origins.

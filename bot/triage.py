@@ -4,18 +4,38 @@ None needs a database. The service runs each as a durable step, at least once, s
 `publish` must be safe to repeat. Both let `GitHubError` through: the caller knows how to wait.
 """
 
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from bot import reply
+from bot.commands.orders import DONE, REFUSED, STARTED, Order, stopped_by
+from bot.commands.parse import Command, Verb, has_command
+from bot.commands.take import refuse, take_commands
+from bot.downloads import find_sources
 from bot.events import Event
-from bot.examine import examine
-from bot.github.comments import REPLY, keep_comment
+from bot.examine import OVER_QUOTA, examine
+from bot.follow_ups import evidence_digest, evidence_texts, source_name
+from bot.github.errors import GoneError
+from bot.github.records import User
+from bot.quotas import is_over_quota
+from bot.repo_config import ConfigError, RepoConfig
+from bot.repo_config.remote import (
+    config_error_text,
+    is_config_notice,
+    read_config,
+    report_config_error,
+)
 from bot.settings import Settings
+from bot.stale.steps import lift_after
 from bot.task import Context, Outcome, Task
-from diagnostics.options import IssueText
-from diagnostics.render.markdown import render_reply
+from bot.thread import Thread, digest
 from diagnostics.report import Report
 
 
 def handle(event: Event, context: Context, settings: Settings) -> Outcome:
     """All three phases at once, for a caller with no job queue."""
+    context = replace(context, extra_origins=settings.extra_download_origins)
     decision = decide(event, context)
     if isinstance(decision, Outcome):
         return decision
@@ -25,18 +45,124 @@ def handle(event: Event, context: Context, settings: Settings) -> Outcome:
 def decide(event: Event, context: Context) -> Task | Outcome:
     """A task if the issue should be diagnosed now. Anything quicker is done here."""
     issue = context.repository.issue(event.number)
-    if issue.is_locked or not issue.is_open:
-        return Outcome(kind="skipped", detail="The issue is closed or locked.")
-    return Task(
-        number=issue.number, requester=event.sender, texts=(IssueText(issue.body, issue.title),)
-    )
+    if issue.is_locked or is_config_notice(issue):
+        return _skipped("The issue is locked, or is the bot's own.")
+    try:
+        thread = Thread(context.repository, read_config(context.repository), issue)
+    except ConfigError as error:
+        return _pause(error, event, Thread(context.repository, RepoConfig(), issue))
+
+    if event.at and event.action != "deleted":
+        lift_after(thread, event.at)
+    new_comment = event.comment_id if event.action == "created" else None
+    taken = take_commands(thread, new_comment, context.now())
+    if taken.runs:
+        return _for_orders(thread, taken.runs, context)
+    if taken.outcome and taken.outcome.kind == "withdrawn":
+        return taken.outcome
+    decision = _for_new_evidence(thread, event, context)
+    return decision if isinstance(decision, Task) else taken.outcome or decision
 
 
 def publish(task: Task, report: Report, context: Context) -> Outcome:
     """Show the report. Called again, maybe much later, when a GPU runner has added to it."""
-    reply = render_reply(report)
-    if not reply:
-        return Outcome(kind="silent", detail="There was nothing useful to say.")
-    change, comment = keep_comment(context.repository, task.number, REPLY, reply)
-    rule = report.findings[0].rule if report.cause else None
-    return Outcome(kind=change, reply_url=comment.url, rule=rule)
+    try:
+        thread = Thread.read(context.repository, read_config(context.repository), task.number)
+    except ConfigError as error:
+        return Outcome(kind="paused", detail=str(error))
+    if thread.issue.is_locked or not (thread.issue.is_open or task.is_requested):
+        return _skipped("The issue was closed or locked meanwhile.")
+    if stopped_by(thread):
+        return _skipped("The bot was told to stop.")
+    if thread.config.follow_ups.enabled and not task.is_requested:
+        new_texts = set(evidence_texts(thread, context.extra_origins)) - set(task.texts)
+        if new_texts:  # Their own event follows, and leads to another run.
+            return Outcome(kind="overtaken", detail="The issue was edited or added to meanwhile.")
+    outcome = reply.show(thread, task, report)
+    for comment_id in task.command_comments:
+        with suppress(GoneError):
+            thread.react(comment_id, DONE)
+    return outcome
+
+
+def task_for(thread: Thread, context: Context, commands: Sequence[Command] = ()) -> Task:
+    """The run that the settings call for. A maintainer's `commands` go beyond them."""
+    config = thread.config
+    task = Task(
+        number=thread.issue.number,
+        requester=thread.issue.author.login,
+        texts=evidence_texts(thread, context.extra_origins),
+        run=bool(commands) or config.models.run == "automatically",
+        gpu="auto" if config.models.run_on_gpu == "automatically" else "never",
+        disabled_rules=config.rules.disabled_names() | set(thread.state.wrong),
+        hosts=tuple(config.links.hosts),
+    )
+    rerun = next((c for c in reversed(commands) if c.verb is Verb.RERUN), Command(Verb.RERUN))
+    if rerun.releases:
+        task = task.model_copy(update={"runtime": rerun.releases[0]})
+    if rerun.providers:
+        task = task.model_copy(update={"gpu": "always" if "cuda" in rerun.providers else "never"})
+    return task
+
+
+def _for_orders(thread: Thread, orders: list[Order], context: Context) -> Task | Outcome:
+    commands = [command for order in orders if order.by_maintainer for command in order.runs]
+    task = task_for(thread, context, commands)
+    if not commands and (task := _metered(task, thread, context)).is_over_quota:
+        return [refuse(thread, order.comment, OVER_QUOTA) for order in orders][-1]
+    for order in orders:
+        thread.react(order.comment.id, STARTED)
+    comments = tuple(order.comment.id for order in orders)
+    return task.model_copy(update={"is_requested": True, "command_comments": comments})
+
+
+def _for_new_evidence(thread: Thread, event: Event, context: Context) -> Task | Outcome:
+    if not thread.issue.is_open:
+        return _skipped("The issue is closed.")
+    if event.action != "opened" and not thread.config.follow_ups.enabled:
+        return _skipped("Follow-ups are turned off.")
+    if thread.issue.author.is_bot and not thread.reply:
+        return _skipped("A bot opened the issue.")
+    if stopped_by(thread):
+        return _skipped("The bot was told to stop.")
+    task = task_for(thread, context)
+    if event.comment_id and not _may_matter(thread, event, task):
+        return _skipped("It is not a file, a log or a version from the reporter or a maintainer.")
+    if thread.reply and thread.state.evidence == evidence_digest(thread, task.texts):
+        return Outcome(kind="unchanged", reply_url=thread.reply.comment.url, rule=thread.state.rule)
+    task = _metered(task, thread, context)
+    if task.is_over_quota and thread.reply:  # Text alone could only make the reply worse.
+        return _skipped(OVER_QUOTA)
+    return task.model_copy(update={"edited_at": event.at if event.action == "edited" else None})
+
+
+def _may_matter(thread: Thread, event: Event, task: Task) -> bool:
+    """Whether the comment is evidence, or may have been before it was edited or deleted."""
+    if event.comment_id and source_name(event.comment_id) in {text.source for text in task.texts}:
+        return True
+    if event.action == "created" or not thread.reply:
+        return False
+    sender = User(event.sender)
+    return thread.is_reporter(sender) or thread.is_maintainer(sender)
+
+
+def _metered(task: Task, thread: Thread, context: Context) -> Task:
+    if not find_sources([text.body for text in task.texts], context.extra_origins):
+        return task
+    is_over = is_over_quota(thread, context)
+    return task.model_copy(update={"is_over_quota": is_over, "is_metered": not is_over})
+
+
+def _pause(error: ConfigError, event: Event, thread: Thread) -> Outcome:
+    report_config_error(thread.repository, error)
+    if event.action == "created" and not error.asks_for_dry_run:
+        for comment in thread.human_comments:
+            is_command = comment.id == event.comment_id and has_command(comment.body)
+            if is_command and thread.is_maintainer(comment.author):
+                thread.say_once(f"paused.{digest(str(error))}", config_error_text(error))
+                thread.react(comment.id, REFUSED)
+    return Outcome(kind="paused", detail=str(error))
+
+
+def _skipped(detail: str) -> Outcome:
+    return Outcome(kind="skipped", detail=detail)

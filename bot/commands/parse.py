@@ -42,6 +42,10 @@ class Command:
     releases: tuple[str, ...] = ()  # Each a known onnxruntime release, or "reported".
 
     @property
+    def starts_a_run(self) -> bool:
+        return self.verb is Verb.RERUN or self.verb in INVESTIGATIONS
+
+    @property
     def is_plain(self) -> bool:
         return not (self.providers or self.releases)
 
@@ -59,7 +63,10 @@ def parse_commands(comment: str) -> list[Command]:
     lines = list(dict.fromkeys(_command_lines(comment)))
     if len(lines) > _MOST_COMMANDS:
         raise CommandError(f"A comment can hold at most {_MOST_COMMANDS} commands.")
-    return [_parse(line) for line in lines]
+    commands = [_parse(line) for line in lines]
+    if Command(Verb.WRONG) in commands and len(commands) > 1:
+        raise CommandError("`/triage wrong` needs a comment of its own.")
+    return commands
 
 
 def without_commands(comment: str) -> str:

@@ -17,11 +17,10 @@ from typing import Any, Literal
 
 from bot.github.api import RETRY_PAUSES
 from bot.github.errors import UnavailableError
-from bot.github.records import Comment
+from bot.github.records import MARKER_START, Comment
 from bot.github.repository import Repository
 
 REPLY = "reply"  # The name of the one comment that holds the diagnosis.
-MARKER_START = "<!-- onnx-triage:"
 
 _MARKER = re.compile(re.escape(MARKER_START) + r"([\w.:-]+) (?:(\{[^>]*\}) )?-->")
 

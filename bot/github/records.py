@@ -6,6 +6,8 @@ from typing import Any, Self
 
 Json = dict[str, Any]
 
+MARKER_START = "<!-- onnx-triage:"  # All that the bot writes starts with a hidden marker.
+
 
 @dataclass(frozen=True)
 class User:
@@ -62,9 +64,11 @@ class Comment:
     url: str  # The page that a person opens.
     created_at: datetime
     updated_at: datetime
+    reactions: frozenset[str] | None = None  # The kinds that anyone gave; None if not told.
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
+        counts = data.get("reactions")
         return cls(
             id=data["id"],
             body=data.get("body") or "",
@@ -72,6 +76,7 @@ class Comment:
             url=data["html_url"],
             created_at=datetime.fromisoformat(data["created_at"]),
             updated_at=datetime.fromisoformat(data["updated_at"]),
+            reactions=frozenset(kind for kind in counts if counts[kind]) if counts else None,
         )
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from bot.github.api import Api
-from bot.github.errors import GoneError
+from bot.github.errors import GoneError, RefusedError
 from bot.github.records import Comment, Issue, IssueEvent, User
 
-_TRIAGE_OR_HIGHER = ("triage", "write", "maintain", "admin")
+_ROLES = ("triage", "write", "maintain", "admin")
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,17 @@ class Repository:
         issues = map(Issue.from_json, self.api.pages(f"{self._path}/issues", **filters))
         return (issue for issue in issues if not issue.is_pull_request)
 
+    def create_issue(self, title: str, body: str) -> Issue:
+        """Not safe to repeat."""
+        fields = {"title": title, "body": body}
+        data = self.api.write("POST", f"{self._path}/issues", fields, repeatable=False)
+        return Issue.from_json(data)
+
+    def edit_issue(self, number: int, **fields: str) -> None:
+        self.api.write("PATCH", f"{self._path}/issues/{number}", fields)
+
     def close_issue(self, number: int) -> None:
-        change = {"state": "closed", "state_reason": "not_planned"}
-        self.api.write("PATCH", f"{self._path}/issues/{number}", change)
+        self.edit_issue(number, state="closed", state_reason="not_planned")
 
     def events(self, number: int) -> list[IssueEvent]:
         path = f"{self._path}/issues/{number}/events"
@@ -49,6 +57,12 @@ class Repository:
     def comments(self, number: int) -> list[Comment]:
         path = f"{self._path}/issues/{number}/comments"
         return [Comment.from_json(comment) for comment in self.api.pages(path)]
+
+    def newest_comments(self) -> Iterator[tuple[int, Comment]]:
+        """Every comment in the repository, newest first, with the number of its issue."""
+        path = f"{self._path}/issues/comments"
+        for data in self.api.pages(path, sort="created", direction="desc"):
+            yield int(data["issue_url"].rpartition("/")[2]), Comment.from_json(data)
 
     def create_comment(self, number: int, body: str) -> Comment:
         """Not safe to repeat: use `bot.github.comments.keep_comment`."""
@@ -67,6 +81,10 @@ class Repository:
         path = f"{self._path}/issues/comments/{comment_id}/reactions"
         self.api.write("POST", path, {"content": reaction})
 
+    def own_reactions(self, comment_id: int) -> set[str]:
+        reactions = self.api.pages(f"{self._path}/issues/comments/{comment_id}/reactions")
+        return {item["content"] for item in reactions if self.is_self(User.from_json(item["user"]))}
+
     def add_labels(self, number: int, names: Sequence[str]) -> None:
         """GitHub creates the labels that the repository lacks."""
         self.api.write("POST", f"{self._path}/issues/{number}/labels", {"labels": list(names)})
@@ -75,27 +93,28 @@ class Repository:
         with suppress(GoneError):
             self.api.write("DELETE", f"{self._path}/issues/{number}/labels/{quote(name, safe='')}")
 
-    def can_triage(self, login: str) -> bool:
-        """Whether this person has the triage role or a higher one."""
+    def has_role(self, login: str, minimum: str = "triage") -> bool:
+        """Whether this person has that role or a higher one."""
         try:
             data = self.api.get(f"{self._path}/collaborators/{quote(login, safe='')}/permission")
         except GoneError:
             return False
         # `permission` shows triage as read, and `role_name` may be an organisation's own word.
-        return (
-            data["permission"] in _TRIAGE_OR_HIGHER
-            or data.get("role_name") in _TRIAGE_OR_HIGHER
-            or bool((data.get("user") or {}).get("permissions", {}).get("triage"))
-        )
+        rights = (data.get("user") or {}).get("permissions", {})
+        held = {data["permission"], data.get("role_name"), *filter(rights.get, rights)}
+        return not held.isdisjoint(_ROLES[_ROLES.index(minimum) :])
 
     def file(self, path: str) -> bytes | None:
-        """A file of the default branch, or None if there is none. One over 1 MB comes empty."""
+        """A file of the default branch, or None if there is none."""
         try:
             data = self.api.get(f"{self._path}/contents/{quote(path)}")
         except GoneError:
             return None
-        is_file = isinstance(data, dict) and data["type"] == "file"
-        return base64.b64decode(data["content"]) if is_file else None
+        if not isinstance(data, dict) or data["type"] != "file":
+            return None
+        if data.get("encoding") == "none":
+            raise RefusedError(f"{path} is over 1 MB, so GitHub does not send it.")
+        return base64.b64decode(data["content"])
 
     @property
     def _path(self) -> str:

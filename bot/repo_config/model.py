@@ -56,6 +56,8 @@ class Section(BaseModel):
 class Reply(Section):
     minimum_basis: Literal["likely", "certain", "reproduced"] = "likely"
     """A cause is named only on this basis or a stronger one."""
+    questions: bool = True
+    """Whether the bot asks for what would settle a report whose cause it cannot name."""
     opening: Frame = ""
     """Text above the diagnosis: a Jinja template that gets `author`, `cause` and `family`."""
     closing: Frame = DEFAULT_CLOSING

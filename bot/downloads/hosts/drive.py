@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from html.parser import HTMLParser
 from pathlib import Path
-from urllib.parse import parse_qs, urlencode, urljoin
+from urllib.parse import parse_qs, parse_qsl, urlencode, urljoin, urlsplit
 
 from bot.downloads.links import Link
 from bot.downloads.shelf import RemoteFile, Shelf, WebPageError
@@ -48,8 +48,9 @@ class DriveFile(OneFile):
             form.feed(page.html)
             if not form.action:
                 raise
-        url = urljoin(remote.url, form.action)
-        return shelf.save(RemoteFile(f"{url}{'&' if '?' in url else '?'}{urlencode(form.fields)}"))
+        url = urlsplit(urljoin(remote.url, form.action))
+        query = urlencode(dict(parse_qsl(url.query)) | form.fields)
+        return shelf.save(RemoteFile(url._replace(query=query).geturl()))
 
     def explain(self, error: UnavailableError) -> str:
         if isinstance(error, WebPageError) and re.search("Quota exceeded|Too many", error.html):

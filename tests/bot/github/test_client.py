@@ -135,7 +135,7 @@ def test_a_label_with_a_slash_can_be_removed_twice(repository, issue):
 )
 def test_triage_counts_although_github_shows_it_as_read(repository, issue, role, allowed):
     issue.repository.roles["someone"] = role
-    assert repository.can_triage("someone") is allowed
+    assert repository.has_role("someone") is allowed
 
 
 def test_files(repository, issue):

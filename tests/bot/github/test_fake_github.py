@@ -36,7 +36,7 @@ def call_everything(github, issue):
     list(repository.issues(state="all"))
     repository.comments(1)
     repository.events(1)
-    repository.can_triage("maintainer")
+    repository.has_role("maintainer")
     repository.file("README.md")
     own = f"/issues/comments/{comment.id}"
     for path in ("", "/labels", "/issues/comments", "/issues/1/timeline", own, f"{own}/reactions"):
@@ -57,4 +57,5 @@ def test_every_route_matches_githubs_description(github, issue):
             WerkzeugOpenAPIRequest(request), WerkzeugOpenAPIResponse(response)
         )
     routes = {name for name in create_app(github).view_functions if name.startswith("api.")}
+    routes.remove("api.create_issue")  # The trimmed description leaves it out.
     assert {request.endpoint for request, _ in github.exchanges} == routes

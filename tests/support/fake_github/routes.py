@@ -18,7 +18,6 @@ api = Blueprint("api", __name__)
 _REPO = "/repos/<owner>/<name>"
 _ISSUE = f"{_REPO}/issues/<int:number>"
 _COMMENT = f"{_REPO}/issues/comments/<int:comment_id>"
-_REACTIONS = ("+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes")
 
 
 def create_app(github):
@@ -226,9 +225,16 @@ def list_issues(owner, name):
         for issue in _since(list(_repository(owner, name).issues.values()))
         if state in ("all", issue.state)
         and labels <= {label.lower() for label in issue.labels}
+        and request.args.get("creator", issue.author) == issue.author
         and not (issue.deleted or issue.moved_to)
     ]
     return _page(_sorted(issues, "desc"), shapes.issue)
+
+
+@api.post(f"{_REPO}/issues")
+def create_issue(owner, name):
+    issue = _repository(owner, name).open_issue(request.json["title"], _body(), g.login)
+    return shapes.issue(issue), 201
 
 
 @api.get(_ISSUE)
@@ -239,6 +245,8 @@ def get_issue(**where):
 @api.patch(_ISSUE)
 def update_issue(**where):
     issue = _issue(**where)
+    if "body" in request.json:
+        issue.edit(_body(), by=g.login)
     if request.json.get("state") == "closed" and issue.state == "open":
         issue.close(g.login, request.json.get("state_reason", "completed"))
     return shapes.issue(issue)
@@ -305,7 +313,7 @@ def list_reactions(**where):
 @api.post(f"{_COMMENT}/reactions")
 def create_reaction(**where):
     comment, reaction = _comment(**where), (g.login, request.json["content"])
-    if reaction[1] not in _REACTIONS:
+    if reaction[1] not in shapes.REACTIONS:
         _refuse(422, "Validation Failed")
     is_new = reaction not in comment.reactions
     if is_new:

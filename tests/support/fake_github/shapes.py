@@ -4,6 +4,7 @@ import base64
 from urllib.parse import quote
 
 _EPOCH = "2020-01-01T00:00:00Z"
+REACTIONS = ("+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes")
 _ROLES = ["read", "triage", "write", "maintain", "admin"]
 
 
@@ -144,8 +145,14 @@ def issue(item):
 
 def comment(item):
     github, repo = item.issue.github, item.issue.repository
+    given = [content for _, content in item.reactions]
     return {
         **_identity(item.id),
+        "reactions": {
+            "url": f"{github.url}/repos/{repo.name}/issues/comments/{item.id}/reactions",
+            "total_count": len(given),
+            **{content: given.count(content) for content in REACTIONS},
+        },
         "url": f"{github.url}/repos/{repo.name}/issues/comments/{item.id}",
         "html_url": f"{_issue_page(item.issue)}#issuecomment-{item.id}",
         "issue_url": _issue_url(item.issue),

@@ -1,0 +1,106 @@
+"""Which comments are evidence: the reporter's or a maintainer's, with a file, log or version."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.commands.parse import without_commands
+from bot.downloads import find_sources
+from bot.thread import Thread, digest
+from diagnostics.evidence.issue import read_issue
+from diagnostics.facts.environment.read import read_environment
+from diagnostics.facts.errors.crash import KILLED, RAISED, RUNTIME_ERROR
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.options import IssueText
+
+MOST_COMMENTS = 30
+_MOST_COMMENTS_READ = 200
+_SHORT_ANSWER_CHARS = 80
+
+_CODE_BLOCK = Signature(r"^[ \t]*(?:```|~~~)")
+_LOG_LINE = Signature(
+    r"\[[EW][:\]]",
+    r"\b(?:error|failed|exception|warning)\b[^\n]{0,80}: \S",
+    r"cannot open shared object file",
+)
+_VERSION = re.compile(r"(?<![\w.])v?(\d{1,2}\.\d{1,2}(?:\.\d{1,2})?)(?!\.?\d)")
+
+
+def source_name(comment_id: int) -> str:
+    return f"comment {comment_id}"
+
+
+def evidence_texts(thread: Thread, extra_origins: Sequence[str]) -> tuple[IssueText, ...]:
+    """The issue with its follow-ups.
+
+    Where texts disagree the first counts, so the reporter's newest comment leads, and the
+    maintainers, who speak of their own machines, come last.
+    """
+    reporters: list[IssueText] = []
+    maintainers: list[IssueText] = []
+    bodies = list(_own_words(thread))[-_MOST_COMMENTS_READ:]
+    for comment, body in zip(reversed(thread.human_comments), reversed(bodies), strict=False):
+        if len(reporters) + len(maintainers) == MOST_COMMENTS:
+            break
+        is_reporter = thread.is_reporter(comment.author)
+        text = IssueText(body, source=source_name(comment.id))
+        if _brings_evidence(text, is_reporter, extra_origins):
+            if is_reporter:
+                reporters.append(text)
+            elif thread.is_maintainer(comment.author):
+                maintainers.append(text)
+        elif is_reporter and (answer := _bare_version(thread, comment.id, body)):
+            reporters.append(IssueText(answer, source=text.source))
+    return (*reporters, IssueText(thread.issue.body, thread.issue.title), *maintainers)
+
+
+def evidence_digest(thread: Thread, texts: Sequence[IssueText]) -> str:
+    """Changes when the texts do, and after a transfer, which brings other settings."""
+    return digest(thread.repository.name.lower(), [(text.title, text.body) for text in texts])
+
+
+def _own_words(thread: Thread) -> Iterator[str]:
+    """Each human comment without its commands, and without what it quotes from others.
+
+    A quote could bring in a bystander's link, or an error from the bot's own reply. Other quoted
+    lines stay, since people also paste logs that way.
+    """
+    human = {comment.id for comment in thread.human_comments}
+    earlier = set(map(_unquoted, thread.issue.body.splitlines()))
+    for comment in thread.comments:
+        if comment.id in human:
+            lines = without_commands(comment.body).splitlines()
+            is_email = any(line.rstrip().endswith("wrote:") for line in lines)
+            yield "\n".join(
+                ""
+                if line.lstrip().startswith(">")
+                and (is_email or "://" in line or _unquoted(line) in earlier)
+                else line
+                for line in lines
+            )
+        earlier.update(map(_unquoted, comment.body.splitlines()))
+
+
+def _unquoted(line: str) -> str:
+    return line.lstrip("> \t").rstrip()
+
+
+def _brings_evidence(text: IssueText, is_reporter: bool, extra_origins: Sequence[str]) -> bool:
+    if find_sources([text.body], extra_origins):
+        return True
+    documents = tuple(read_issue(text))
+    facts = Facts(documents, read_environment(documents))
+    has_version = facts.environment.reported().keys() - {"os"}
+    has_log = any(map(facts.find, (_LOG_LINE, RAISED, RUNTIME_ERROR, KILLED)))
+    # A maintainer's code block is most often a suggestion.
+    return bool(has_version or has_log or (is_reporter and facts.find(_CODE_BLOCK)))
+
+
+def _bare_version(thread: Thread, comment_id: int, body: str) -> str | None:
+    """Asked for a version, people answer with the number alone."""
+    package = thread.state.asked_version_of
+    is_answer = package and thread.reply and comment_id > thread.reply.comment.id
+    if not is_answer or len(body.strip()) > _SHORT_ANSWER_CHARS:
+        return None
+    versions = _VERSION.findall(body)
+    return f"{package} version: {versions[0]}" if len(versions) == 1 else None

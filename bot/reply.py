@@ -1,0 +1,110 @@
+"""The one reply: what it says under a repository's settings, and how it is changed."""
+
+import re
+from dataclasses import replace
+
+from bot.follow_ups import evidence_digest
+from bot.github.comments import REPLY
+from bot.labels import labels_for, set_labels
+from bot.reply_state import ReplyState, Says
+from bot.repo_config.frame import render_frame
+from bot.task import Outcome, Task
+from bot.thread import Thread, message
+from diagnostics.causes import Cause
+from diagnostics.render.markdown import render_reply
+from diagnostics.report import Basis, Report
+
+POINTER = "diagnosed"  # The name of the comment that tells of a diagnosis edited into the reply.
+
+_MOST_REMEMBERED = 8  # Of labels and of rules, so that the marker stays within its room.
+_VERSION_QUESTION = re.compile(r"Which (\w{1,20}) version")
+_RUNS_ON_COMMAND = "This repository runs models only when a maintainer comments `/triage rerun`."
+
+
+def reply_text(thread: Thread, task: Task, report: Report) -> str:
+    """The text that `show` would post, or "" for silence."""
+    return _render(thread, _as_allowed(thread, task, report))
+
+
+def show(thread: Thread, task: Task, report: Report) -> Outcome:
+    """Bring the reply and the labels in line with the report. Safe to repeat."""
+    report = _as_allowed(thread, task, report)
+    text = _render(thread, report)
+    says = _what_it_says(report) if text else "nothing"
+    if not text and not (thread.reply or task.command_comments):
+        return Outcome(kind="silent", detail="There was nothing useful to say.")
+    text = text or message("no_cause", report=report)
+
+    labels = labels_for(report, thread.config.labels)
+    before = thread.state
+    asked = _VERSION_QUESTION.search(" ".join(report.questions))
+    state = ReplyState(
+        says=says,
+        rule=report.findings[0].rule if report.cause else None,
+        evidence=before.evidence,
+        labels=_remembering(before.labels, labels),
+        wrong=before.wrong,
+        asked_version_of=asked[1] if asked else before.asked_version_of,
+        edited_at=before.edited_at,
+    )
+    if not thread.reply or (text.strip(), state) != (thread.reply.text, before):
+        evidence = evidence_digest(thread, task.texts)
+        changes = {"evidence": evidence, "edited_at": task.edited_at or before.edited_at}
+        state = state.model_copy(update=changes)
+    # An edit notifies nobody. This comes first: after the edit, a retry could not tell it is due.
+    had_no_answer = before.says in ("question", "nothing") and not before.withdrawn_by
+    if thread.reply and had_no_answer and report.cause:
+        pointer = message("diagnosed", finding=report.findings[0], url=thread.reply.comment.url)
+        thread.say_once(POINTER, pointer)
+    outcome = thread.keep(REPLY, text, state.to_marker())
+    set_labels(thread, labels)
+    return outcome.model_copy(update={"rule": state.rule})
+
+
+def withdraw(thread: Thread, by: str, comment_id: int) -> Outcome:
+    """Take back the reply and its labels, and remember the rule that missed. Safe to repeat."""
+    before = thread.state
+    set_labels(thread, ())
+    wrong = _remembering(before.wrong, [before.rule] if before.rule else [])
+    changes = {"says": "nothing", "wrong": wrong, "withdrawn_by": comment_id}
+    text = message("withdrawn", maintainer=by)
+    outcome = thread.keep(REPLY, text, before.model_copy(update=changes).to_marker())
+    if before.withdrawn_by not in (0, comment_id):
+        return outcome  # One miss is recorded once.
+    detail = f"{by} marked the diagnosis wrong."
+    return Outcome(kind="withdrawn", detail=detail, reply_url=outcome.reply_url, rule=before.rule)
+
+
+def _as_allowed(thread: Thread, task: Task, report: Report) -> Report:
+    settings = thread.config.reply
+    bases = list(Basis)
+    enough = bases[: bases.index(Basis(settings.minimum_basis)) + 1]
+    findings = tuple(finding for finding in report.findings if finding.basis in enough)
+    if report.cause and report.findings[0].basis not in enough:
+        # What ranks below the cause must not step into its place.
+        report, findings = replace(report, cause=None), ()
+    waits = bool(report.models) and not task.run
+    return replace(
+        report,
+        findings=findings,
+        questions=report.questions if settings.questions and not task.is_over_quota else (),
+        notices=(*report.notices, _RUNS_ON_COMMAND) if waits else report.notices,
+    )
+
+
+def _render(thread: Thread, report: Report) -> str:
+    settings, author = thread.config.reply, thread.issue.author.login
+    opening = render_frame(settings.opening, author, report.cause)
+    return render_reply(report, opening, render_frame(settings.closing, author, report.cause))
+
+
+def _what_it_says(report: Report) -> Says:
+    if report.questions:
+        return "question"
+    # A way around a bug in the runtime does not settle the bug.
+    is_settled = report.cause not in (None, Cause.RUNTIME_BUG) and report.findings[0].fixes
+    return "fix" if is_settled else "finding"
+
+
+def _remembering(known: tuple[str, ...], new: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*known, *new]))[-_MOST_REMEMBERED:]

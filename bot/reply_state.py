@@ -1,0 +1,32 @@
+"""What the bot remembers of an issue. It lives in the reply's marker, not in a database."""
+
+from typing import Any, Literal, Self
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+
+Says = Literal["question", "fix", "finding", "nothing"]
+
+
+class ReplyState(BaseModel):
+    """Replies outlive releases, so a new field needs a default and no field changes meaning."""
+
+    model_config = ConfigDict(frozen=True)
+
+    says: Says = "nothing"  # "finding" is a diagnosis that leaves the reporter nothing to do.
+    rule: str | None = None  # The rule behind the cause that it names.
+    evidence: str = ""  # A digest of the texts that it was made from.
+    labels: tuple[str, ...] = ()  # Every label that the bot has wanted here.
+    wrong: tuple[str, ...] = ()  # Rules that a maintainer called wrong here.
+    withdrawn_by: int = 0  # The comment with the `/triage wrong` that is still in force.
+    asked_version_of: str | None = None  # So that a bare number in a comment can be understood.
+    edited_at: AwareDatetime | None = None  # The last edit that changed it: GitHub shows no time.
+
+    @classmethod
+    def from_marker(cls, state: dict[str, Any]) -> Self:
+        try:
+            return cls.model_validate(state)
+        except ValidationError:  # Maintainers can edit the bot's comments.
+            return cls()
+
+    def to_marker(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)

@@ -1,0 +1,285 @@
+"""Time is injected twice over: the fake backdates what people do, and a sweep is given its `now`."""
+
+import pytest
+
+from bot import triage
+from bot.events import Event
+from bot.github.client import GitHub
+from bot.github.errors import RefusedError
+from bot.settings import Settings
+from bot.stale import sweep, sweeping
+from bot.task import Context
+from tests.support.issues import LOADING_ERROR, UNKNOWN_ERROR, configured, said, writes
+
+ALL = "stale: {scope: all}"
+
+
+class World:
+    """One repository, and the bot as it runs in a workflow: in this process, with no database."""
+
+    def __init__(self, github, folder, settings):
+        self.github = github
+        self.repository = configured(github, settings)
+        self.settings = Settings(**github.settings("actions"), data_dir=folder)
+        self.remote = GitHub(self.settings).repository(self.repository.name)
+
+    def waiting(self, days=40, **fields):
+        """An issue on which a maintainer spoke last, that long ago."""
+        with self.github.ago(days=days + 1):
+            issue = self.repository.add_issue(**fields)
+        self.comment(issue, days, by="maintainer")
+        return issue
+
+    def answered(self, body, days=40):
+        with self.github.ago(days=days):
+            issue = self.repository.add_issue("It fails", body)
+            self.handle(issue, "opened")
+        return issue
+
+    def comment(self, issue, days, body="Hello.", by=None):
+        with self.github.ago(days=days):
+            return issue.comment(body, by)
+
+    def handle(self, issue, action):
+        fields = {"repository": self.repository.name, "number": issue.number, "sender": "reporter"}
+        event = Event(name="issues", action=action, at=issue.updated_at, **fields)
+        return triage.handle(event, Context(self.remote), self.settings)
+
+    def sweep(self, days_ago=0, **options):
+        with self.github.ago(days=days_ago):
+            return sweep(Context(self.remote, now=self.github.now), **options)
+
+    @property
+    def stale(self):
+        return [issue for issue in self.repository.issues.values() if "stale" in issue.labels]
+
+
+@pytest.fixture
+def world(github, tmp_path):
+    return lambda settings="": World(github, tmp_path, settings)
+
+
+def test_the_daily_job_marks_an_issue_and_a_comment_or_an_edit_lifts_it(service, github):
+    repository = github.repository()
+    with github.ago(days=31):
+        issues = [repository.open_issue("It fails", UNKNOWN_ERROR) for _ in range(3)]
+        with github.holding_deliveries() as late:
+            issues[2].edit(title="It still fails")
+        service.settle()
+    service.run_daily_job()
+    service.settle()
+    for issue in issues:
+        assert issue.labels == ["needs-info", "stale"]
+        assert "no answer to [the question]" in said(issue)[1]
+        assert "closed" not in said(issue)[1]
+
+    issues[0].comment("Me too.", by="passer-by")
+    issues[1].edit(UNKNOWN_ERROR + "\nStill.")
+    issues[2].comment("Ping.", by="other[bot]")
+    github.deliver(late[0])
+    service.settle()
+    assert ["stale" in issue.labels for issue in issues] == [False, False, True]
+
+
+def test_only_an_issue_that_waits_on_its_reporter_goes_stale(world):
+    w = world(ALL)
+    due = [w.waiting(days=30), w.answered(UNKNOWN_ERROR), w.answered(LOADING_ERROR)]
+    w.waiting(days=29)
+    w.waiting(author="maintainer")
+    w.waiting(is_pull_request=True)
+    w.waiting(state="closed")
+    w.waiting(locked=True)
+    w.answered("Nobody has answered this.")
+    w.comment(w.waiting(), 35, by="reporter")
+    w.comment(w.waiting(), 35, by="passer-by")
+    w.comment(w.answered(LOADING_ERROR), 35, "That did not help.")
+    w.comment(w.answered(LOADING_ERROR), 35, "/triage wrong", by="maintainer")
+    w.comment(w.waiting(), 35, "/triage stop", by="maintainer")
+    w.comment(w.answered("Nothing."), 35, "/triage help", by="maintainer")
+    edited, reopened, cleared = w.waiting(), w.waiting(), w.answered(UNKNOWN_ERROR)
+    with w.github.ago(days=35):
+        edited.edit("Here is what you asked for.")
+        reopened.reopen(by="reporter")
+        cleared.unlabel("needs-info")
+    assert w.sweep().detail == "3 marked, 0 lifted, 0 closed."
+    assert w.stale == due
+    assert "[a maintainer's comment]" in said(due[0])[0]
+    assert "[the suggested fix]" in said(due[2])[1]
+
+    before = writes(w.repository)
+    w.sweep(days_ago=-400)
+    assert not any(
+        f"/issues/{due[0].number}" in r.path for r in writes(w.repository)[len(before) :]
+    )
+
+
+def test_by_default_only_issues_that_the_bot_answered_are_swept(world):
+    w = world()
+    w.waiting()
+    answered = w.answered(LOADING_ERROR)
+    w.sweep()
+    assert w.stale == [answered]
+
+
+def test_what_bots_do_is_not_activity(world):
+    w = world(ALL)
+    issues = [w.waiting(), w.waiting(), w.answered(LOADING_ERROR)]
+    w.comment(issues[0], 2, by="other[bot]")
+    issues[1].label("triaged", by="other[bot]")
+    issues[2].bot_comments[0].edit(issues[2].bot_comments[0].body + "\nAlso run on a GPU.")
+    w.sweep()
+    assert w.stale == issues
+
+
+@pytest.mark.parametrize("new_body", [UNKNOWN_ERROR + " again", LOADING_ERROR])
+def test_an_edit_restarts_the_bots_wait_even_if_the_bot_wrote_after_it(world, new_body):
+    w = world()
+    issue = w.answered(LOADING_ERROR.replace("11", "12") if "IR" in new_body else UNKNOWN_ERROR, 50)
+    with w.github.ago(days=10):
+        issue.edit(new_body)
+        w.handle(issue, "edited")
+    w.sweep()
+    assert w.stale == []
+    w.sweep(days_ago=-21)
+    assert w.stale == [issue]
+
+
+def test_exemptions(world):
+    w = world(ALL)
+    w.waiting(assignees=["ana"])
+    w.waiting(milestone="1.0")
+    w.waiting().label("Pinned")
+    w.sweep()
+    assert w.stale == []
+
+    w.repository.files[".github/onnx-triage.yml"] = (
+        "stale: {scope: all, exempt_assignees: [Ana], exempt_milestones: false, exempt_labels: []}"
+    )
+    w.waiting(assignees=["ben"])
+    w.sweep()
+    assert [issue.number for issue in w.stale] == [2, 3, 4]
+
+
+def test_closing_comes_after_the_period_that_the_notice_names(world):
+    w = world("stale: {scope: all, close_after_days: 7}")
+    quiet, commented, edited, pinned = issues = [w.waiting(days=50) for _ in range(4)]
+    w.sweep(days_ago=7)
+    assert "closed in 7 days" in said(quiet)[0]
+    with w.github.ago(days=3):  # Their events were lost.
+        commented.comment("Still broken.")
+        edited.edit("More.")
+        pinned.label("pinned")
+    assert w.sweep(days_ago=1).detail == "0 marked, 2 lifted, 0 closed."
+    w.sweep()
+    assert [issue.state for issue in issues] == ["closed", "open", "open", "open"]
+    assert (quiet.state_reason, len(said(quiet))) == ("not_planned", 1)
+    assert w.sweep(days_ago=-100).detail == "0 marked, 0 lifted, 0 closed."
+
+
+def test_turning_closing_on_closes_nothing_without_a_warning(world):
+    w = world(ALL)
+    issue = w.waiting(days=100)
+    w.sweep(days_ago=60)
+    w.repository.files[".github/onnx-triage.yml"] = "stale: {scope: all, close_after_days: 7}"
+    w.sweep(days_ago=7)
+    assert (issue.state, "closed in 7 days" in said(issue)[1]) == ("open", True)
+    w.sweep()
+    assert issue.state == "closed"
+
+
+def test_a_persons_stale_label_is_neither_undone_nor_redone(world):
+    w = world("stale: {scope: all, close_after_days: 7}")
+    removed = w.waiting(days=200)
+    w.sweep(days_ago=160)
+    theirs = w.waiting(days=200)
+    with w.github.ago(days=159):
+        removed.unlabel("stale")
+        theirs.label("stale")
+    w.comment(theirs, 150)
+    w.sweep(days_ago=100)
+    assert (w.stale, theirs.state) == ([theirs], "open")
+
+    w.comment(removed, 40, "Any news?", by="maintainer")
+    w.sweep()
+    assert w.stale == [removed, theirs]
+
+
+def test_a_maintainers_comment_lifts_the_label_and_starts_a_new_wait(world):
+    w = world(ALL)
+    issue = w.waiting(days=100)
+    w.sweep(days_ago=60)
+    w.comment(issue, 50, by="maintainer")
+    assert w.sweep(days_ago=49).detail == "0 marked, 1 lifted, 0 closed."
+    w.sweep()
+    assert (w.stale, len(said(issue))) == ([issue], 2)
+
+
+def test_a_sweep_stops_at_its_cap_with_the_oldest_first(world):
+    w = world("stale: {scope: all, max_per_sweep: 2}")
+    issues = [w.waiting(days=days) for days in (40, 60, 50)]
+    assert "stopped at the cap" in w.sweep().detail
+    assert w.stale == issues[1:]
+
+
+@pytest.mark.parametrize(
+    ("settings", "options"),
+    [
+        (ALL, {"dry_run": True}),
+        ("stale: {scope: all, dry_run: true}", {}),
+        (f"dry_run: true\n{ALL}", {}),
+    ],
+)
+def test_a_dry_run_writes_nothing(world, settings, options):
+    w = world(settings)
+    w.waiting()
+    outcome = w.sweep(**options)
+    assert (outcome.kind, outcome.detail[:8]) == ("dry-run", "1 marked")
+    assert writes(w.repository) == []
+
+
+def test_a_sweep_that_broke_off_does_not_comment_twice(world, github):
+    w = world(ALL)
+    issue = w.waiting()
+    github.fail("POST", "/labels$", status=422)
+    with pytest.raises(RefusedError):
+        w.sweep()
+    w.sweep()
+    assert (issue.labels, len(said(issue))) == (["stale"], 1)
+
+
+def test_a_comment_during_the_sweep_is_noticed(world, github):
+    w = world(ALL)
+    issue = w.waiting()
+    github.fail("GET", "/events$", status=None, call=lambda: issue.comment("Here it is."))
+    w.sweep()
+    assert w.stale == []
+
+
+def test_comments_are_read_in_bulk(world, github):
+    w = world(ALL)
+    for _ in range(200):
+        w.comment(w.waiting(), 35, by="reporter")
+    due = w.waiting()
+    w.sweep()
+    assert w.stale == [due]
+    assert len(github.requests) < 25
+
+
+def test_a_sweep_keeps_to_its_budget_and_reaches_every_issue_in_time(world, github, monkeypatch):
+    monkeypatch.setattr(sweeping, "MAX_REQUESTS", 15)
+    w = world(ALL)
+    for number in range(15):
+        w.comment(w.waiting(), 35, by=f"passer-by-{number}")
+    due = w.waiting()
+    assert "for later" in w.sweep().detail
+    assert len(github.requests) <= 15 + 7  # The issue in hand is finished.
+    assert any(w.sweep(days_ago=-day) and w.stale == [due] for day in range(60))
+
+
+def test_the_sweep_reports_a_mistake_in_the_settings_and_closes_the_report_when_mended(world):
+    w = world("stale: {scope: everything}")
+    assert w.sweep().kind == "paused"
+    [notice] = w.repository.issues.values()
+    w.repository.files[".github/onnx-triage.yml"] = "stale: {enabled: false}"
+    assert w.sweep().kind == "skipped"
+    assert (notice.state, "valid again" in notice.body) == ("closed", True)
