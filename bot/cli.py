@@ -11,6 +11,10 @@ from diagnostics.options import Input
 _COMMANDS = {
     "diagnose": "diagnostics.cli.diagnose",
     "fix": "diagnostics.cli.fix",
+    "bisect": "diagnostics.cli.bisect",
+    "shrink": "diagnostics.cli.shrink",
+    "compare": "diagnostics.cli.compare",
+    "bench": "diagnostics.cli.bench",
     "issue": "bot.one_off.issue",
     "stale": "bot.one_off.stale",
     "serve": "bot.service.serve",

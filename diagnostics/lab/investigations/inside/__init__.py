@@ -1,0 +1,1 @@
+"""The investigations' tasks, which run in the sandbox."""

@@ -1,0 +1,92 @@
+"""The task that finds what to keep in full precision in a float16 or quantized copy."""
+
+import contextlib
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
+
+from diagnostics.lab.inside import graphs
+from diagnostics.lab.inside.engine import EngineFailure, Values
+from diagnostics.lab.inside.flatten import flatten
+from diagnostics.lab.inside.inputs import NoInputsError
+from diagnostics.lab.inside.overflow import in_float32
+from diagnostics.lab.inside.skeleton import Skeleton
+from diagnostics.lab.investigations.comparing import KeepList
+from diagnostics.lab.investigations.inside import running
+from diagnostics.lab.investigations.inside.gaps import gaps_between
+from diagnostics.lab.investigations.inside.hybrid import Splicer
+from diagnostics.lab.investigations.minimise import minimise
+from diagnostics.lab.investigations.trials import Budget, Gap, Inputs, OutOfTime, Side, widest
+
+_MARGIN = 0.5
+# Low precision pays most for these, so they are the last to be given up.
+_COSTLY = ("MatMul", "Gemm", "Conv", "ConvTranspose", "Attention", "LSTM", "GRU")
+
+
+def keep_list(
+    baseline: Side, subject: Side, inputs: Inputs, tolerance: float, by_node: bool, budget: Budget
+) -> KeepList | None:
+    """None if even the whole original, spliced in, does not come within the tolerance."""
+    original = running.open_model(baseline.model)
+    original = in_float32(original) if baseline.kind == "float32" else flatten(original)
+    splicer = Splicer(original, flatten(running.open_model(subject.model)))
+    judge = _Judge(splicer, subject, budget)
+
+    def of_ops(ops: Collection[str]) -> tuple[int, ...]:
+        return tuple(at for at in splicer.lowered if splicer.nodes[at].op_type in ops)
+
+    def ops_pass(ops: Collection[str], limit: float) -> bool:
+        return judge.passes(of_ops(ops), limit)
+
+    ops = sorted({splicer.nodes[at].op_type for at in splicer.lowered})
+    ops.sort(key=_COSTLY.__contains__)
+    is_minimal = False
+    with contextlib.suppress(OutOfTime, running.Failed):
+        judge.learn(replace(baseline, kind="onnxruntime"), original, inputs)
+        # A list that only just passes on these inputs would fail on the next.
+        for limit in (tolerance * _MARGIN, tolerance):
+            if ops and ops_pass(ops, limit):
+                needed = minimise(ops, partial(ops_pass, limit=limit))
+                if by_node:
+                    minimise(of_ops(needed), partial(judge.passes, limit=limit))
+                is_minimal = True
+                break
+    if judge.best is None:
+        return None
+    kept, gap = judge.best
+    nodes = tuple(graphs.describe(splicer.nodes[at]) for at in kept)
+    kinds = tuple(dict.fromkeys(node.op for node in nodes))
+    return KeepList(kinds, nodes, len(splicer.lowered), gap, len(judge.checks), is_minimal)
+
+
+class _Judge:
+    """Runs hybrids against the original's outputs, and remembers the last that passed."""
+
+    def __init__(self, splicer: Splicer, subject: Side, budget: Budget) -> None:
+        self._splicer, self._subject, self._budget = splicer, subject, budget
+        self.checks: list[tuple[Values, Values]] = []  # Inputs, and the original's outputs.
+        self.best: tuple[tuple[int, ...], Gap] | None = None
+
+    def learn(self, exact: Side, original: Skeleton, inputs: Inputs) -> None:
+        """The given inputs and, if the original runs on them, a made-up set of another size."""
+        feeder = running.Feeder(inputs)
+        with running.opened(exact, original, self._budget) as run:
+            feeds = running.converted(feeder.feeds(), original.proto)
+            self.checks.append((feeds, run(feeds)))
+            with contextlib.suppress(EngineFailure, NoInputsError):
+                others = feeder.maker.feeds(feeder.maker.plans()[-1], inputs.seed + 1)
+                feeds = running.converted(others, original.proto)
+                self.checks.append((feeds, run(feeds)))
+
+    def passes(self, kept: tuple[int, ...], limit: float) -> bool:
+        model, gaps = self._splicer.hybrid(kept), list[Gap]()
+        try:
+            with running.opened(self._subject, model, self._budget) as run:
+                for feeds, expected in self.checks:
+                    gaps += gaps_between(expected, run(running.converted(feeds, model.proto)))
+        except running.Failed:
+            return False
+        if (gap := widest(tuple(gaps))).exceeds(limit):
+            return False
+        self.best = kept, gap
+        return True

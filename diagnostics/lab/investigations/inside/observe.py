@@ -1,0 +1,80 @@
+"""Tasks that run one side, and that compare what two sides gave."""
+
+from pathlib import Path
+
+import numpy as np
+from onnx import parser
+
+from diagnostics.lab.inside.engine import Values
+from diagnostics.lab.inside.inputs import NoInputsError
+from diagnostics.lab.inside.skeleton import Skeleton
+from diagnostics.lab.investigations.failure import Failure
+from diagnostics.lab.investigations.inside import running
+from diagnostics.lab.investigations.inside.gaps import gaps_between, non_finite
+from diagnostics.lab.investigations.trials import (
+    Budget,
+    Fed,
+    Gap,
+    Inputs,
+    Observation,
+    OutOfTime,
+    Side,
+)
+
+_SOUND_MODEL = """
+    <ir_version: 8, opset_import: ["" : 17]>
+    sound (float[1,1,3,3] x) => (float[1,1,1,1] y) { y = Conv(x, x) }
+"""
+_NOISE = 1e-6  # Threads can add up in another order from one run to the next.
+
+
+def describe_inputs(inputs: Inputs, budget: Budget) -> Fed:
+    feeder = running.Feeder(inputs)
+    axes = feeder.maker.dimensions.axes
+    dimensions = tuple((key, axes[key].role.name, size) for key, size in feeder.sizes.items())
+    try:
+        feeds = feeder.feeds()
+    except NoInputsError as error:
+        return Fed(dimensions=dimensions, refusal=str(error))
+    shapes = tuple((name, a.shape) for name, a in feeds.items() if isinstance(a, np.ndarray))
+    return Fed(shapes, len(feeder.attached), tuple(feeder.expected()), dimensions)
+
+
+def provider_works(side: Side, budget: Budget) -> bool:
+    """A fault of this installation must not be taken for one of the model."""
+    proto = parser.parse_model(_SOUND_MODEL)
+    feeds = {"x": np.ones((1, 1, 3, 3), np.float32)}
+    try:
+        running.run(side, Skeleton(proto, Path.cwd()), feeds, budget)
+    except (running.Failed, OutOfTime):
+        return False
+    return True
+
+
+def observe(side: Side, inputs: Inputs, keep: Path, budget: Budget) -> Observation:
+    """Run one side, and write its outputs to `keep`. Without inputs it is only loaded."""
+    feeder, model = running.Feeder(inputs), running.open_model(side.model)
+    feeds: Values | None
+    try:
+        feeds = feeder.feeds_for(side, model)
+    except NoInputsError:
+        feeds = None
+    try:
+        if side.kind == "expected":
+            outputs = again = feeder.expected()
+        else:
+            with running.opened(side, model, budget) as run:
+                outputs = {} if feeds is None else run(feeds)
+                is_quick = feeds is not None and side.kind != "reference"
+                again = run(feeds or {}) if is_quick else outputs
+    except running.Failed as failed:
+        return Observation(failed.failure)
+    except OutOfTime:
+        return Observation(Failure("load", "timed-out"))
+    running.save_values(keep, outputs)
+    is_steady = not any(gap.exceeds(_NOISE) for gap in gaps_between(outputs, again))
+    return Observation(None, is_steady, None if non_finite(feeds or {}) else non_finite(outputs))
+
+
+def compare_outputs(baseline: Path, subject: Path, budget: Budget) -> tuple[Gap, ...]:
+    return gaps_between(running.load_values(baseline), running.load_values(subject))

@@ -1,0 +1,87 @@
+"""The result of an investigation, and its JSON form.
+
+Sentences and table cells are Markdown on one line, as in `diagnostics.report`.
+"""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from diagnostics.report import SCHEMA
+
+# "partial": the time ran out, or a step failed. "not-run": there was nothing to work on.
+Status = Literal["complete", "partial", "not-run"]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    head: list[str]
+    rows: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Code:
+    language: str
+    code: str
+
+
+@dataclass(frozen=True)
+class Diagram:
+    mermaid: str
+
+
+Block = Paragraph | Table | Code | Diagram
+
+_BLOCKS: dict[str, type[Block]] = {
+    kind.__name__.lower(): kind for kind in (Paragraph, Table, Code, Diagram)
+}
+_FRAME = ("schema", "investigation", "status", "model", "summary", "blocks", "notices")
+
+
+@dataclass
+class Investigation:
+    """It is filled in step by step, so that it holds a partial result at any time."""
+
+    name: str
+    model: str = ""
+    status: Status = "complete"
+    summary: str = ""  # The answer, as a sentence that stands alone.
+    facts: dict[str, Any] = field(default_factory=dict)  # The answer for programs.
+    blocks: list[Block] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    def say(self, *sentences: str) -> None:
+        self.blocks.append(Paragraph(" ".join(filter(None, sentences))))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "schema": SCHEMA,
+            "investigation": self.name,
+            "status": self.status,
+            "model": self.model,
+            "summary": self.summary,
+            **self.facts,
+            "blocks": [{"kind": kind_of(block), **asdict(block)} for block in self.blocks],
+            "notices": list(self.notices),
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Investigation":
+        blocks = [dict(block) for block in data["blocks"]]
+        return cls(
+            name=data["investigation"],
+            model=data["model"],
+            status=data["status"],
+            summary=data["summary"],
+            facts={key: value for key, value in data.items() if key not in _FRAME},
+            blocks=[_BLOCKS[block.pop("kind")](**block) for block in blocks],
+            notices=list(data["notices"]),
+        )
+
+
+def kind_of(block: Block) -> str:
+    return type(block).__name__.lower()

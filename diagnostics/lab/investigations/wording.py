@@ -1,0 +1,53 @@
+"""Phrases and lines of code that several investigations use."""
+
+from diagnostics.fixes.steps import literal
+from diagnostics.lab.investigations.inquiry import Inquiry
+from diagnostics.lab.investigations.trials import Side
+from diagnostics.quoting import listing
+
+LEVELS = {
+    "off": "ORT_DISABLE_ALL",
+    "basic": "ORT_ENABLE_BASIC",
+    "extended": "ORT_ENABLE_EXTENDED",
+    "all": "ORT_ENABLE_ALL",
+}
+
+
+def side_name(side: Side) -> str:
+    runtime = f"onnxruntime {side.release} ({side.provider.upper()})"
+    match side.kind:
+        case "reference":
+            return "the ONNX reference evaluator"
+        case "expected":
+            return "the attached outputs"
+        case "float32":
+            return f"{runtime} in float32"
+        case "float16":
+            return f"{runtime} in true float16"
+    if side.level == "all":
+        return runtime
+    return f"{runtime} with {'no' if side.level == 'off' else side.level} optimization"
+
+
+def inputs_name(inquiry: Inquiry) -> str:
+    fed = inquiry.fed
+    if inquiry.inputs_are_theirs:
+        return "the attached inputs" if fed.attached else "no inputs"
+    source = "partly made-up inputs" if fed.attached else "made-up inputs"
+    sizes = listing((f"{name}={size}" for name, _, size in fed.dimensions), 6)
+    return f"{source} ({sizes})" if sizes else source
+
+
+def session_lines(side: Side, source: str, name: str = "session") -> list[str]:
+    """Python that makes the session of a side. `source` is an expression."""
+    lines, arguments = [], [source]
+    if side.level != "all":
+        lines += [
+            "options = ort.SessionOptions()",
+            f"options.graph_optimization_level = ort.GraphOptimizationLevel.{LEVELS[side.level]}",
+        ]
+        arguments.append("options")
+    arguments.append(f'providers=["{side.provider.upper()}ExecutionProvider"]')
+    if side.disabled:
+        arguments.append(f"disabled_optimizers=[{', '.join(map(literal, side.disabled))}]")
+    return [*lines, f"{name} = ort.InferenceSession({', '.join(arguments)})"]
