@@ -164,7 +164,9 @@ def tensorflow(wheel: Path) -> dict[str, int]:
 
 
 def main(wheels: Path) -> None:
-    table = json.loads(TABLE.read_text())  # `defaults` is kept: it is read from each release's constants.
+    table = json.loads(
+        TABLE.read_text()
+    )  # `defaults` is kept: it is read from each release's constants.
     table |= {
         "as_of": date.today().isoformat(),
         "source": "scripts/update_exporter_table.py, with onnxscript " + version("onnxscript"),
@@ -173,7 +175,9 @@ def main(wheels: Path) -> None:
         "dynamo": dynamo(),
         "tf2onnx": tensorflow(next(wheels.glob("tf2onnx-*.whl"))),
     }
-    TABLE.write_text(re.sub(r"\[\s*(\d+),\s*(\S+)\s*]", r"[\1, \2]", json.dumps(table, indent=1)) + "\n")
+    TABLE.write_text(
+        re.sub(r"\[\s*(\d+),\s*(\S+)\s*]", r"[\1, \2]", json.dumps(table, indent=1)) + "\n"
+    )
 
 
 if __name__ == "__main__":

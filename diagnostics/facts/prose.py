@@ -21,7 +21,8 @@ _WISH = Signature(
 )
 _OTHER_TOPIC = Signature(
     r"^\W*(?:build|training)\]|\bbuild(?:ing)? (?:fail|error|from source)|\bcompil\w+ (?:is|takes)",
-    r"\b(?:docs?|documentation|readme|typo|spec|specification|shape[ _]inference|checker|"
+    r"\b(?:docs?|documentation|readme|typo|spec|specification|shape[ _]inference|checker|CI|audit|"
+    r"CVE|vulnerab\w+|unit tests?|"
     r"leak\w*)\b",
 )
 _FAILED_COMPARISON = Signature(

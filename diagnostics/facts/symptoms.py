@@ -55,13 +55,34 @@ _IS_WRONG = Signature(
 )
 _ONNX_SIDE = Signature(r"onnx|\bort\b|tensorrt")
 _NOT_OF_RESULTS = Signature(r"speed|time|latency|performance|memory|size|version|\bapi\b|\?")
+_PLAINLY_WRONG = Signature(
+    r"\b(?:returns?|gives?|outputs?|produces?|generates?|transcribes?|predicts?) (?:only |"
+    r"just )?(?:garbage|gibberish|nonsense|noise|nans?|pad tokens|empty text)\b",
+    r"\balways (?:predicts?|returns?|outputs?|gives?) (?:the )?same (?:class|label)",
+    r"\b(?:boxes|masks?|keypoints|outputs|results|scores) (?:are|is) (?:\w+ )?(?:shifted|"
+    r"misplaced|misaligned|offset|off|nan)\b",
+    r"\ballclose\b[^.\n]{0,20}\b(?:false|fails?)\b",
+    r"\b(?:(?-i:mAP)|accuracy|(?-i:WER))\b[^\n]{0,50}\d[^\n]{0,12}\b(?:while|whereas|but|vs|"
+    r"against|instead of)\b[^\n]{0,40}\d",
+    r"\bcosine similarity (?:is |of )?(?:only|just)\b|精度掉",
+)
+_FINE = Signature(
+    r"\b(?:is|are|was|were|works?|worked|runs?|looks?) (?:\w+ )?(?:fine|ok|okay|well|good|"
+    r"correct\w*|right|properly|perfect\w*|normal\w*|accurate)\b",
+    r"\b(?:correct|right|normal|good) (?:results?|outputs?|numbers|place)\b|\b(?:properly|"
+    r"correctly)\b|正常|正确",
+)
+_DOES_NOT_RUN = Signature(
+    r"\b(?:errors?|exception|crash\w*|fail\w*|cannot|can't|unable|load\w*|hangs?|memory|how (?:to|"
+    r"do|can))\b|报错|失败"
+)
 FINDS_NOTHING = Signature(
     r"\b(?:no|zero|empty) (?:detections?|boxes|bounding boxes|objects)\b",
     r"\bdetects? nothing|\bnothing (?:is |gets )?(?:\w+ )?(?:detected|found)|(?:not|n't|"
     r"no longer) detect",
     r"\b(?:confidences?|scores?|outputs?|results?|probabilities)\b[^.\n]{0,30}\b(?:is|are|as|all|"
     r"always|becomes?) (?:0|zeros?)(?:[^.\d]|\.\s|$)",
-    r"\ball[ -]zeros?\b|检测不到|全是 ?0|全为 ?0|都是 ?0",
+    r"\bdetections (?:vanish|disappear)|\ball[ -]zeros?\b|检测不到|全是 ?0|全为 ?0|都是 ?0",
 )
 FAILED_TOLERANCE = Signature(
     r"Not equal to tolerance rtol",
@@ -82,8 +103,10 @@ _LARGEST_DIFFERENCE = Signature(
     r"to) ~?(?P<size>\d(?:\.\d*)?e-\d+|0\.\d+)",
 )
 NOT_FINITE = Signature(
-    r"(?P<skip>\b(?:no|without) )?\b(?:nans?|infs?|infinit(?:y|ies|e values)|overflow\w*)\b",
-    r"\bblack\b[^.\n]{0,20}\b(?:image|picture|output|square|frame)|\b(?:image|picture|output|"
+    r"(?P<skip>\b(?:no|without|int|integer|buffer|stack|heap) )?\b(?:nans?|infs?|infinit(?:y|ies|"
+    r"e values)|overflow\w*)\b(?P<skip_size> in (?:\w+ )?(?:size|index))?",
+    r"\bblack\b[^.\n]{0,20}\b(?:image|picture|output|square|frame|tile|video)|\b(?:image|picture|"
+    r"output|"
     r"result)s?\b[^.\n]{0,40}\bblack\b",
     r"invalid value encountered in cast|溢出|全黑|黑图",
 )
@@ -109,6 +132,8 @@ SLOW = Signature(
     r"differ\w*|unstable|fluctuat\w+|var(?:y|ies))\b",
     r"\bhow\b[^.\n]{0,30}\b(?:speed up|accelerate|make \w+ faster|(?:reduce|improve|"
     r"optimi[sz]e) (?:\w+ ){0,2}(?:latency|speed|time|performance|throughput))",
+    r"\b(?:inference|run|prediction) takes (?:about |around |over |"
+    r"more than )?\d+(?:\.\d+)? ?(?:s|sec\w*|minutes?)\b",
     r"\b(?:loses|lags?) (?:to|behind)\b|\b\d+(?:\.\d+)? ?(?:x|times) (?:the|as much|more) (?:time|"
     r"latency)",
     r"慢|耗时[^\n]{0,12}(?:长|高|增|多)|没有?(?:加速|提速|变快)|速度[^\n]{0,12}(?:不如|下降|没有|"
@@ -176,6 +201,7 @@ def _wrong_results(facts: Facts) -> Event | None:
         described(facts, _IS_WRONG, RESULT_WORDS),
         _frameworks_differ(facts),
         described(facts, FINDS_NOTHING),
+        described(facts, _PLAINLY_WRONG),
     )
     events = [event for event in found if event]
     return min(
@@ -183,6 +209,13 @@ def _wrong_results(facts: Facts) -> Event | None:
         key=lambda event: (event.described, event.document.kind is not Kind.TITLE),
         default=None,
     )
+
+
+def only_baseline_is_right(facts: Facts, baseline: Signature) -> Event | None:
+    """As in "the float32 model is fine", where nothing fails or is slow: so the other is wrong."""
+    if not model_runs(facts) or facts.says(_DOES_NOT_RUN) or slowness(facts):
+        return None
+    return described(facts, _FINE, baseline)
 
 
 def _frameworks_differ(facts: Facts) -> Event | None:

@@ -14,17 +14,17 @@ from diagnostics.report import Fix
 
 _OP = r"['\"`]*(?:(?P<space>\w*)::)?(?P<op>\w+)['\"`]*"
 NOT_EXPORTED = Signature(
-    rf"Exporting the operator {_OP} to ONNX opset(?: version)? (?P<opset>\d+)",
+    rf"Exporting the operator {_OP} to ONNX opset(?: version)? (?P<opset>\d{{1,3}})",
     rf"Exporting the operator {_OP} to ONNX",
     r"ONNX export failed on ATen operator (?P<op>\w+) because torch\.onnx\.symbolic\w*\.\w+ does "
     r"not exist",
     r"Couldn't export operator (?P<space>aten|prim)::(?P<op>\w+)",
-    r"Unsupported: ONNX export of (?P<op>\w+)[^\n]{0,60} in opset (?P<opset>\d+)",
+    r"Unsupported: ONNX export of (?P<op>\w+)[^\n]{0,60} in opset (?P<opset>\d{1,3})",
     r"No ONNX function found for <OpOverload\(op='(?P<space>\w+)\.(?P<op>\w+)",
     r"Unsupported FX nodes: \{'call_function': \['(?P<space>\w+)\.(?P<op>\w+)",
     r"Cannot find symbolic function for (?P<space>\w+)::(?P<op>\w+)",
     r"Unsupported (?P<space>prim)::(?P<op>Constant) kind",
-    r"ONNX export failed on (?P<op>\w+), which is not implemented for opset (?P<opset>\d+)",
+    r"ONNX export failed on (?P<op>\w+), which is not implemented for opset (?P<opset>\d{1,3})",
 )
 # The same, retold or cut short. Other tools name `aten` operators too, so ONNX must be the target.
 RETOLD = Signature(

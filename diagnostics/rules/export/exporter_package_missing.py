@@ -17,6 +17,8 @@ _PACKAGES = (
     r"optimum(?:\.exporters(?:\.onnx)?|\.onnxruntime)?"
 )
 MISSING = Signature(
+    r"requires the (?P<module>onnx|optimum) library but it was not found",
+    r"NameError: name '(?P<module>onnx)' is not defined",
     rf"No module named \\?['\"`]?(?P<module>{_PACKAGES})(?:['\"`\\]|\s|$)",
     r"Module (?P<module>onnx) is not installed",
     r"\b(?P<module>onnx(?:script|sim|slim))`? (?:module |package )?(?:is |was )?(?:missing|"

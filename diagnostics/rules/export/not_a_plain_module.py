@@ -16,7 +16,7 @@ CHECKPOINT = Signature(
     r"Expected `mod` to be an instance of `torch\.nn\.Module`",
 )
 OTHER_OBJECT = Signature(r"'(?P<type>[\w.]+)' object has no attribute '(?:training|modules)'")
-# The second is how releases before 1.2 failed on it.
+# The second is how early releases failed on it.
 PARALLEL = Signature(
     r"DataParallel is not supported by ONNX exporter",
     r"tuple appears in op that does not forward tuples \(VisitNode",

@@ -14,11 +14,12 @@ from diagnostics.rules.rule import Verdict, rule
 from diagnostics.versions import release
 
 ADDED_IN = Signature(
-    r"Support for this operator was added in version (?P<opset>\d+)",
-    r"Please try opset version (?P<opset>\d+)",
+    r"Support for this operator was added in version (?P<opset>\d{1,3})",
+    r"Please try opset version (?P<opset>\d{1,3})",
 )
 LEAST_OF_MODEL = Signature(
-    r"Opset (?P<opset>\d+) is not sufficient to export (?P<op>[\w-]+)\. At least (?P<least>\d+)"
+    r"Opset (?P<opset>\d{1,3}) is not sufficient "
+    r"to export (?P<op>[\w-]+)\. At least (?P<least>\d{1,3})"
     r" is required"
 )
 

@@ -15,7 +15,7 @@ UNSUPPORTED = Signature(
     r"there are some operators not supported yet, including[ \t]*(?P<ops>(?:\w+, ?)*\w*)",
     r"There's \d+ ops (?:are )?not supported yet(?:\s*=+ (?P<ops>\w+) =+)?",
 )
-NEEDS_OPSET = Signature(r"Requires the minimal opset version of (?P<opset>\d+)")
+NEEDS_OPSET = Signature(r"Requires the minimal opset version of (?P<opset>\d{1,3})")
 FAILED = Signature(r"exporting is aborted|Please set opset_version|ERROR")
 
 

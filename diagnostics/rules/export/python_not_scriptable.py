@@ -23,11 +23,16 @@ NOT_SCRIPTABLE = Signature(
     r"torch\.jit\.frontend\.\w+Error",
     r"Unknown builtin op: (?P<what>aten::\w+)",
 )
+ANY_COMPILE_ERROR = Signature(
+    r"undefined value (?P<what>\w+):", r"is being compiled since it was called from"
+)
 
 
 @rule(Cause.EXPORT_SCRIPT_TYPE)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := export_error(facts, NOT_SCRIPTABLE)):
+    general = export_error(facts, ANY_COMPILE_ERROR)
+    # Any rule that knows the message ranks higher than the general case.
+    if not (error := export_error(facts, NOT_SCRIPTABLE) or (general and general.as_description())):
         return
     what = code(error["what"]) if error.get("what") else "this Python"
     advice = (

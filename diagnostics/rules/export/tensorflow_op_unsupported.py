@@ -19,8 +19,8 @@ UNSUPPORTED = Signature(
     r"tensorflow op (?P<op>\w+) is not supported",
 )
 NEEDS_OPSET = Signature(
-    r"make_sure failure:[^\n]{0,80}opset\W{1,5}(?P<opset>\d+)",
-    r"ValueError: [^\n]{0,60}Opset (?P<opset>\d+) (?:is )?required",
+    r"make_sure failure:[^\n]{0,80}opset\W{1,5}(?P<opset>\d{1,3})",
+    r"ValueError: [^\n]{0,60}Opset (?P<opset>\d{1,3}) (?:is )?required",
 )
 GOOD_OPSET = 18
 STRINGS = re.compile(r"String|Regex|Sentencepiece|Lookup|HashTable")

@@ -13,6 +13,7 @@ from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
 BUSY = Signature(
+    r"(?:num_?threads|thread count)\b[^.\n]{0,30}\b(?:no effect|ignored|(?:not|n't) work)",
     r"\bcpu\b[^.\n]{0,40}(?:\b[1-9]\d*00 ?%|\b9\d ?%|\b(?:(?:too|very|so|is|stays) high|maxed|"
     r"pegged|saturated)\b|满|过高|很高|太高)",
     r"(?:\b(?:high|excessive|full)|00 ?%) (?:of (?:the )?)?cpu\b",

@@ -9,7 +9,7 @@ from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described, model_runs, sentence_of
 from diagnostics.facts.signature import Event, Signature
-from diagnostics.facts.symptoms import NOT_FINITE, wrong_results
+from diagnostics.facts.symptoms import NOT_FINITE, only_baseline_is_right, wrong_results
 from diagnostics.facts.workload import (
     DIFFUSION,
     HALF_WORDS,
@@ -55,8 +55,10 @@ def check(facts: Facts) -> Iterator[Verdict]:
 
 
 def _wrong_in_half(facts: Facts) -> Event | None:
-    wrong = wrong_results(facts)
-    blamed = wrong and (
+    if not (wrong := wrong_results(facts)):
+        fine = facts.titled(HALF_WORDS) and only_baseline_is_right(facts, WORKS_IN_FLOAT32)
+        return fine or None
+    blamed = (
         HALF_WORDS.search(sentence_of(wrong))
         or facts.titled(HALF_WORDS)
         or described(facts, WORKS_IN_FLOAT32, HALF_WORDS)

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import sentence_of
-from diagnostics.facts.symptoms import wrong_results
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.facts.symptoms import only_baseline_is_right, wrong_results
 from diagnostics.facts.workload import QUANTIZED_WORDS, is_quantized
 from diagnostics.fixes.quantizing import is_dynamic, is_static, quantize
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
+FLOAT_MODEL = Signature(r"\b(?:fp32|float\w*|original|un-?quanti\w+|before quanti\w+)\b|量化前")
+
 
 @rule(Cause.QUANTIZATION_PROBLEM, supersedes=[Cause.OUTPUT_MISMATCH])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (is_quantized(facts) and (wrong := wrong_results(facts))):
+    if not (is_quantized(facts) and (wrong := wrong_results(facts) or _only_float_is_right(facts))):
         return
     if not (
         facts.titled(QUANTIZED_WORDS)
@@ -54,3 +57,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes=fixes,
         basis=Basis.LIKELY,
     )
+
+
+def _only_float_is_right(facts: Facts) -> Event | None:
+    return facts.titled(QUANTIZED_WORDS) and only_baseline_is_right(facts, FLOAT_MODEL)

@@ -15,7 +15,8 @@ from diagnostics.rules.rule import Verdict, rule
 TORCH_TIMING = Signature(r"torch")
 SYNCHRONIZED = Signature(r"synchronize")
 IDLE_GPU = Signature(
-    r"\blow gpu (?:usage|utili[sz]ation)|\bgpu (?:usage|utili[sz]ation)\b[^.\n]{0,20}\blow\b"
+    r"\blow gpu (?:usage|utili[sz]ation)|\bgpu (?:usage|utili[sz]ation)\b[^.\n]{0,20}\b(?:low|"
+    r"only)\b"
 )
 
 

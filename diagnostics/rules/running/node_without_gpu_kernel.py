@@ -9,14 +9,14 @@ from diagnostics.causes import Cause
 from diagnostics.data.kernels import Kernel, is_on_record
 from diagnostics.data.operators import operator
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.prose import model_runs
+from diagnostics.facts.prose import described, model_runs
 from diagnostics.facts.signature import Signature
 from diagnostics.facts.symptoms import slowness, wrong_results
 from diagnostics.fixes.reexport import export_at_opset
 from diagnostics.fixes.runtime_upgrade import upgrade_runtime
 from diagnostics.fixes.tuning import show_placement
 from diagnostics.quoting import code, listing
-from diagnostics.report import Fix, Severity
+from diagnostics.report import Basis, Fix, Severity
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.versions import series
 
@@ -39,7 +39,12 @@ ON_CPU = Signature(
     rf"\b{_OP}`? (?:ops? |operators? |nodes? |layers? )?(?:\w+ ){{0,2}}(?:runs?|running|executed|"
     r"placed|assigned) (?:on|to) (?:the )?CPU",
 )
-ASKS = Signature(r"memcpy|\bwarn\w*|\bcop(?:y|ies)\b|fall\w* ?back|kernel|\bcpu\b|警告")
+SOME_ON_CPU = Signature(
+    r"\b(?:nodes|ops|operators|operations|layers)\b[^.\n]{0,30}\b(?:run\w*|executed|placed|"
+    r"assigned|fall\w* ?back) (?:on|to) (?:the )?CPU"
+)
+BY_DESIGN = Signature(r"Some nodes were not assigned", r"Force fallback to CPU execution")
+ASKS = Signature(r"memcpy|\bwarn\w*|\bcop(?:y|ies)\b|fall\w* ?back|kernel|\bcpu|警告")
 OPSET = Signature(r"\bopset(?:[ _]version)?\W{0,6}(?P<opset>[12]\d)\b")
 
 
@@ -50,11 +55,13 @@ def check(facts: Facts) -> Iterator[Verdict]:
     named = facts.find_all(NO_KERNEL) or [
         event for event in facts.find_all(ON_CPU) if operator(event["op"])
     ]
-    if not (sign := next(iter(named), None) or facts.find(COPIES)):
+    if not (sign := next(iter(named), None) or facts.find(COPIES) or described(facts, SOME_ON_CPU)):
         return
     if not (
         facts.titled(ASKS) or slowness(facts) or (facts.says(ASKS) and not wrong_results(facts))
     ):
+        return
+    if sign.described and facts.find(BY_DESIGN):
         return
     ops = [event["op"] for event in named]
     reason, cures = _from_tables(facts, ops[0]) if ops else ("", [])
@@ -71,6 +78,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         ),
         evidence=[sign.as_description()],  # Any real error ranks higher.
         fixes=[*(cures or [general]), show_placement(facts)],
+        basis=Basis.LIKELY if sign.described else Basis.CERTAIN,
         severity=Severity.WARNING,
     )
 

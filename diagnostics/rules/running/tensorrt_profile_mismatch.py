@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
+from diagnostics.fixes.repairs.repair import Repair
 from diagnostics.fixes.static import make_static
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
@@ -27,6 +28,7 @@ NOT_SET = Signature(
 
 @rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
 def check(facts: Facts) -> Iterator[Verdict]:
+    fixes: list[Fix | Repair]
     if error := facts.find(STATIC_MODEL):
         title = "The profile gives a range for a dimension that the model fixes"
         explanation = "A profile cannot make a static dimension dynamic."
