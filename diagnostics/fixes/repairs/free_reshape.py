@@ -59,10 +59,10 @@ _FORGET_SHAPES = """
     RemoveUnusedNodesPass()(model)
     NameFixPass()(model)
 """
-_INNER_ONLY = "if value not in model.graph.outputs:\n            value.shape = None"
+_INNER_ONLY = "if value not in model.graph.outputs:\n    value.shape = None"
 _OUTPUTS_TOO = (
     "known = value.shape is not None and value in model.graph.outputs\n"
-    "        value.shape = ir.Shape([None] * len(value.shape)) if known else None"
+    "value.shape = ir.Shape([None] * len(value.shape)) if known else None"
 )
 
 

@@ -22,6 +22,7 @@ _SCRIPT = """
                     if value not in wide:
                         node.prepend(cast := ir.node("Cast", [value], {"to": full}))
                     node.replace_input_with(i, wide.get(value) or cast.outputs[0])
+            $retarget
             for value in [value for value in node.outputs if value.dtype == half]:
                 result = ir.val(value.name, half, value.shape)
                 value.replace_all_uses_with(result, replace_graph_outputs=True)
@@ -31,6 +32,9 @@ _SCRIPT = """
     RemoveUnusedNodesPass()(model)
     NameFixPass()(model)
 """
+_RETARGET = """\
+if node.op_type == "Cast" and node.outputs[0].dtype == half:
+    node.attributes["to"] = ir.AttrInt64("to", full)"""
 _WIDEN_OUTPUTS = """\
 for i, value in enumerate(model.graph.outputs):
     if value.name in outputs:
@@ -74,6 +78,7 @@ class KeepInFloat32(Repair):
             infer=INFER,
             outputs=f"outputs = {literal(list(self.outputs))}" if self.outputs else "",
             wanted=is_one_of("node.op_type", self.ops),
+            retarget=_RETARGET if "Cast" in self.ops else "",
             widen_outputs=_WIDEN_OUTPUTS if self.outputs else "",
         )
         return [inlined(job, script, "NameFixPass", "RemoveUnusedNodesPass", "ShapeInferencePass")]

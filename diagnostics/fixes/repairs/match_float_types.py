@@ -1,4 +1,4 @@
-"""Finish a float16 conversion that left some nodes with inputs of two types."""
+"""Give each node's inputs one floating-point type, as a float16 conversion may fail to."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from diagnostics.fixes.repairs.typed_edit import INFER, inlined
 # Inference gives a result the type of the first operand. Casting the other operands to that type
 # therefore changes no type downstream, and one pass is enough.
 _SCRIPT = """
-    floats = (ir.DataType.FLOAT16, ir.DataType.FLOAT)
+    floats = (ir.DataType.FLOAT16, ir.DataType.BFLOAT16, ir.DataType.FLOAT, ir.DataType.DOUBLE)
     declared = [(value.dtype, value.shape) for value in model.graph.outputs]
     for node in model.graph.all_nodes():
         if node.op_type == "Cast" and node.outputs[0].dtype == ir.DataType.FLOAT16:
@@ -44,10 +44,10 @@ class MatchFloatTypes(Repair):
 
     @property
     def advice(self) -> str:
-        return "Add the `Cast` nodes that the float16 conversion left out."
+        return "Add a `Cast` wherever a node gets two floating-point types."
 
     def variants(self) -> Sequence[Repair]:
-        return self, ToFloat32("float16")
+        return self, ToFloat32("float16"), ToFloat32("float64")
 
     def actions(self, job: Job) -> Sequence[Edit]:
         script = fill(_SCRIPT, infer=INFER)

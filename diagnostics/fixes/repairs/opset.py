@@ -23,12 +23,12 @@ _NEW_MEANING = {
 _CONVERT = """
     $before
     model = onnx.version_converter.convert_version(model, $version)
+    model.ir_version = onnx.helper.find_min_ir_version_for(model.opset_import, ignore_unknown=True)
     $after
-    needed = onnx.helper.find_min_ir_version_for(model.opset_import, ignore_unknown=True)
-    model.ir_version = $ir_version
 """
 _INLINE = "model = onnx.inliner.inline_local_functions(model)"
 _PUT_BACK = """
+    model.ir_version = max(model.ir_version, 8)  # The first that has functions.
     model.functions.extend(functions)
     for opset in [opset for function in model.functions for opset in function.opset_import]:
         if opset.domain in ("", "ai.onnx"):
@@ -75,7 +75,6 @@ class ConvertOpset(Repair):
             before=_INLINE if inline else "",
             version=literal(self.version),
             after="",
-            ir_version="needed",
         )
         return [Edit("onnx", script, ("import onnx.inliner",) if inline else ())]
 
@@ -118,6 +117,5 @@ class _ConvertKeepingFunctions(ConvertOpset):
             before="functions = list(model.functions)",
             version=literal(self.version),
             after=fill(_PUT_BACK, version=literal(self.version)),
-            ir_version="max(needed, 8)  # Functions came with IR version 8.",
         )
         return [Edit("onnx", script)]

@@ -14,6 +14,8 @@ from diagnostics.fixes.repairs.script import Command, Edit, write_script
 from diagnostics.fixes.steps import pip_install, python, shell
 from diagnostics.report import Fix, Step
 
+_REQUIREMENTS = {"onnx": "onnx", "onnx_ir": "onnx-ir>=1.2"}
+
 
 @dataclass(frozen=True)
 class Job:
@@ -107,7 +109,7 @@ class Repair(ABC):
         for action in self.actions(job):
             names.update(action.packages)
             if isinstance(action, Edit):
-                names.add(action.library.replace("_", "-"))
+                names.add(_REQUIREMENTS[action.library])
         return sorted(names - {"onnxruntime"} if job.has_runtime else names)
 
     def steps(self, job: Job) -> tuple[Step, ...]:

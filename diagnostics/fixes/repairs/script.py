@@ -41,7 +41,8 @@ def fill(template: str, **source: str) -> str:
     """Put pieces of Python at the `$names` in an indented template, and drop emptied lines."""
     lines = []
     for line in dedent(template).strip("\n").split("\n"):
-        filled = Template(line).substitute(source)
+        margin = line[: len(line) - len(line.lstrip())]
+        filled = Template(line).substitute(source).replace("\n", f"\n{margin}")
         if filled.strip() or not line.strip():
             lines.append(filled)
     return "\n".join(lines)

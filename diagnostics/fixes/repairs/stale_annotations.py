@@ -16,7 +16,7 @@ _SCRIPT = """
             $forget
     $infer
 """
-_INNER_ONLY = "if value not in model.graph.outputs:\n            value.type = value.shape = None"
+_INNER_ONLY = "if value not in model.graph.outputs:\n    value.type = value.shape = None"
 _NODES = "model.graph.all_nodes()"
 _WITH_FUNCTIONS = f"[*{_NODES}, *(n for f in model.functions.values() for n in f.all_nodes())]"
 

@@ -12,7 +12,9 @@ _SCRIPT = """
     old, new = $old, ir.DataType.FLOAT
 
     def convert(tensor):
-        return ir.tensor(tensor.numpy()$clip.astype("float32")) if tensor.dtype == old else tensor
+        if tensor.dtype != old:
+            return tensor
+        return ir.tensor(tensor.numpy()$clip.astype("float32"))
 
     for graph in model.graphs():
         weights = list(graph.initializers.values())

@@ -19,7 +19,7 @@ from diagnostics.lab.inside.engine import Engine, EngineFailure, Session, Values
 from diagnostics.lab.inside.flatten import flatten
 from diagnostics.lab.inside.inputs import InputMaker, NoInputsError
 from diagnostics.lab.inside.outline import real_inputs
-from diagnostics.lab.inside.overflow import _LIMITS, _float32_twin, _widened
+from diagnostics.lab.inside.overflow import in_float32
 from diagnostics.lab.inside.skeleton import Skeleton, read_model
 from diagnostics.lab.verify.messages import Agreement, Comparison
 
@@ -32,6 +32,8 @@ Baseline = Callable[[Feeds], Values]
 def compare(asked: Comparison) -> Agreement:
     """The task. An answer of no runs means that this baseline could not run."""
     fixed, original = read_model(asked.fixed), read_model(asked.original)
+    if asked.baseline == "float32":
+        original = in_float32(original)
     agreement, sizes = Agreement(), set()
     with contextlib.ExitStack() as stack:
         engine = Engine(asked.python, asked.provider, asked.seconds)
@@ -80,19 +82,8 @@ def _load(engine: Engine, model: Skeleton) -> Session:
 
 def _baseline(asked: Comparison, original: Skeleton, stack: contextlib.ExitStack) -> Baseline:
     engine = Engine(asked.baseline_python, asked.provider, asked.seconds)
-    if asked.baseline == "original":
+    if asked.baseline != "reference":
         return stack.enter_context(_load(engine, original)).run
-    if asked.baseline == "float32":
-        twin = _float32_twin(original)
-        session = stack.enter_context(engine.load(twin.model, optimize=False))
-        limits = {_LIMITS: np.full(len(twin.guarded), np.inf, np.float32)}
-        names = [output.name for output in original.proto.graph.output]
-
-        def run(feeds: Feeds) -> Values:
-            values = session.run({name: _widened(value) for name, value in feeds.items()} | limits)
-            return {name: values[name] for name in names}
-
-        return run
     stack.enter_context(warnings.catch_warnings(action="ignore"))
     evaluator = ReferenceEvaluator(onnx.load(asked.original, format="protobuf"))
     return lambda feeds: dict(

@@ -38,7 +38,7 @@ def compare_values(workshop: Workshop, fixed: ModelFacts) -> Values:
     for kind, runtime in _baselines(original, lab.runtime):
         asked = Comparison(
             workshop.output,
-            workshop.file.path.absolute(),
+            lab.locate(workshop.file.path),
             kind,
             lab.runtime.python,
             runtime.python,
@@ -46,7 +46,7 @@ def compare_values(workshop: Workshop, fixed: ModelFacts) -> Values:
             lab.step_seconds(original),
             tolerance,
             _shapes(original, fixed),
-            tuple(path.absolute() for path in workshop.clues.tensors),
+            tuple(map(lab.locate, workshop.clues.tensors)),
             by_rows=not frozen or frozen.input_axis == 0,
         )
         try:

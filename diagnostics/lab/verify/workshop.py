@@ -54,7 +54,7 @@ class Workshop:
         if self._is_laid_out:
             return
         assert self.model.outline
-        path = self.file.path.absolute()
+        path = self.lab.locate(self.file.path)
         data = [file.location for file in self.model.outline.data_files if file.is_whole]
         copies = {self.job.source: path} | {name: path.parent / name for name in data}
         task = f"{_TASKS}:lay_out"

@@ -1,6 +1,7 @@
 """Each repair's posted steps, run on a model that has the fault."""
 
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 from onnx import helper
 from onnx.reference import ReferenceEvaluator
 
+from diagnostics.facts.environment import Environment
 from diagnostics.fixes.repairs.cast_around import CastAround
 from diagnostics.fixes.repairs.cast_operand import CastOperand
 from diagnostics.fixes.repairs.free_reshape import FollowInput, FreeReshape, repair_for_error
@@ -32,6 +34,7 @@ from diagnostics.fixes.repairs.unique_names import UniqueNodeNames, UniqueValueN
 from tests.support.models import write_model
 from tests.support.models.blocks import (
     BOOL,
+    F16,
     F32,
     F64,
     I64,
@@ -224,6 +227,25 @@ def test_an_output_too_large_for_float16_becomes_float32(folder):
     np.testing.assert_allclose(run(fixed), 4 * 300**2, rtol=0.01)
 
 
+def test_a_cast_that_overflows_is_retargeted(folder):
+    nodes = [
+        node("Add", "x big", "h"),
+        node("Cast", "h", "half", to=F16),
+        node("Sqrt", "half", "y"),
+    ]
+    proto = model(nodes, [value("x", F32, 2)], [value("y", F16, 2)], [const("big", 1e6, "f")])
+    fixed = apply(KeepInFloat32(("Cast", "Sqrt")), save(proto, folder / "model.onnx"))
+    np.testing.assert_allclose(reference(fixed), 1000)
+
+
+def test_a_float64_constant_among_float32_values_is_cast(folder):
+    inputs, outputs = [value("x", F32, 2)], [value("y", F32, 2)]
+    proto = model([node("Pow", "x two", "h"), node("Add", "h two", "y")], inputs, outputs)
+    proto.graph.initializer.append(const("two", 2, np.float64))
+    fixed = apply(MatchFloatTypes(), save(proto, folder / "model.onnx"))
+    assert [each.op_type for each in onnx.load(fixed).graph.node] == ["Pow", "Cast", "Add"]
+
+
 def test_the_lowest_float64_stays_finite_in_float32(folder):
     proto = model(
         [node("Mul", "x lowest", "y")],
@@ -266,6 +288,19 @@ def test_static_shapes_use_onnxruntimes_tool(folder):
     assert "make_dynamic_shape_fixed --dim_param batch --dim_value 2" in repair.fix().steps[1].code
     fixed = apply(repair, save(dense(), folder / "my model.onnx"), external_data=False)
     assert interface(fixed) == ["%x[FLOAT, 2x32]", "%y[FLOAT, 2x16]"]
+
+
+def test_onnxruntime_is_not_installed_over_a_gpu_build():
+    repair, reporter = StaticShapes({"batch": 1}), Environment(packages={"onnxruntime-gpu": "1.20"})
+    assert repair.fix().steps[0].code.endswith("install onnx onnxruntime")
+    assert repair.fix(None, reporter).steps[0].code.endswith("install onnx")
+
+
+def test_a_command_for_powershell_reads_as_the_same_words():
+    repair = StaticShapes(inputs={"serving input:0": (1, 3)})
+    posix, windows = (repair.fix(None, Environment(os=name)).steps[1] for name in (None, "windows"))
+    assert windows.language == "powershell"
+    assert shlex.split(windows.code) == shlex.split(posix.code)
 
 
 def test_a_computed_output_shape_is_taken_from_onnxruntime(folder):
@@ -330,7 +365,7 @@ def test_a_model_under_a_text_formats_extension_is_read_as_protobuf(folder):
 def test_neighbours_in_a_chain_share_one_script():
     chain = Chain((SortNodes(),)).then(BOOL_WHERE).then(SetIrVersion(8))
     install, first, second = chain.then(CastAround(("Equal",), "bool", "int32")).fix().steps
-    assert install.code == "python -m pip install onnx onnx-ir"
+    assert install.code == 'python -m pip install onnx "onnx-ir>=1.2"'
     assert first.code.count("ir.load(") == 1
     assert '"Equal"' in first.code
     assert 'onnx.load("model.fixed.onnx"' in second.code
