@@ -1,8 +1,9 @@
 """`onnx-triage`, altered to bring about what no real input can.
 
-- An issue titled "kill the worker" does so.
-- The lab's patience is short, and the supervisor restarts a process at once.
-- With PRETEND_GPU set to a folder, the machine has a GPU. A "CUDA" run is a real run on the CPU
+- An issue titled "kill the worker" does so, and one titled "hang the worker" does so once.
+- The supervisor restarts a process at once.
+- STEP_SECONDS shortens the lab's patience. GRAPH_ONLY saves time: models are read, not run.
+- With PRETEND_GPU set to a folder, the machine has a GPU. A "CUDA" run is a diagnosis on the CPU
   that also reports the hash of each file it got. It waits while the file `busy` is in the folder,
   and the GPU is unfit while `broken` is.
 """
@@ -28,6 +29,12 @@ diagnose_files = phases.diagnose_files
 def altered_diagnose_files(task, files, folder, settings, provider="cpu"):
     if task.texts[0].title == "kill the worker":
         os.kill(os.getpid(), signal.SIGKILL)
+    if task.texts[0].title == "hang the worker" and not (settings.data_dir / "hung").exists():
+        (settings.data_dir / "hung").touch()
+        worker.LONGEST_WORKFLOW_SECONDS = 0
+        time.sleep(600)
+    if "GRAPH_ONLY" in os.environ:
+        task = task.model_copy(update={"run": False})
     report = diagnose_files(task, files, folder, settings)
     if provider == "cpu":
         return report

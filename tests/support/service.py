@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -23,6 +24,8 @@ from bot.jobs.store import JobStore
 from bot.settings import PREFIX, Settings
 
 ROOT = Path(__file__).parents[2]
+# So that a test run which is killed leaves no service behind.
+_TIED_TO_PARENT = ["setpriv", "--pdeathsig", "KILL"] if shutil.which("setpriv") else []
 
 
 def wait_for(condition, seconds=90, explain=str):
@@ -124,7 +127,7 @@ class Service:
         """
         env = environment(**{**self.given, **settings}) | (altered or {})
         module = "bot" if altered is None else "tests.support.altered_service"
-        argv = [*wrapper, sys.executable, "-m", module, *arguments]
+        argv = [*wrapper, *_TIED_TO_PARENT, sys.executable, "-m", module, *arguments]
         log_path = self.folder / f"process-{len(self.processes)}.log"
         self.processes.append(Process(argv, env, log_path))
         return self.processes[-1]
@@ -162,6 +165,11 @@ class Service:
     def add_job(self, issue):
         self.jobs.add(job := self.job_for(issue))
         return job
+
+    def another_machine(self):
+        """Settings for a process that shares nothing but the database, where that can be."""
+        folder = self.folder / f"machine-{len(self.processes)}"
+        return {} if self.database.is_sqlite else {"data_dir": folder}
 
     def dbos_table(self, name):
         return name if self.database.is_sqlite else f"dbos.{name}"

@@ -55,6 +55,13 @@ def test_a_job_that_kills_workers_is_set_aside_and_its_neighbour_is_not(cluster,
     assert 'onnx_triage_jobs_finished{outcome="set-aside"} 1.0' in cluster.get("/metrics").text
 
 
+def test_a_worker_with_a_hung_job_gives_way(cluster, repository):
+    issue = repository.open_issue("hang the worker", ERROR)
+    cluster.settle()
+    assert "has hung" in cluster.processes[0].output
+    assert len(issue.comments) == 1
+
+
 def test_a_frozen_worker_is_taken_over_and_writes_nothing_when_it_wakes(cluster, repository):
     github, frozen = cluster.github, worker_process(cluster)
     link = github.attach("error.log", ERROR)
@@ -66,7 +73,7 @@ def test_a_frozen_worker_is_taken_over_and_writes_nothing_when_it_wakes(cluster,
         issue.announce("opened")
         wait()
         freeze(cluster, frozen)
-    other = cluster.start("worker", data_dir=cluster.folder / "another-machine")
+    other = cluster.start("worker", **cluster.another_machine())
     cluster.settle()
     frozen.resume()
     cluster.processes[0].wait_to_say("taken over or timed out")

@@ -1,22 +1,21 @@
 """Routing, transfer, time-outs and takeover, with real processes and a pretend GPU."""
 
 import hashlib
-import itertools
 
 import pytest
 
 from bot.jobs.job import Phase
-from tests.support.reporting import zipped_model
+from tests.support.reporting import ERROR, zipped_model
+from tests.support.service import Service
 
+QUICK = {"GRAPH_ONLY": "1"}
 NO_CREDENTIALS = dict.fromkeys(["app_id", "private_key", "webhook_secret", "github_api_url"])
-
-machines = itertools.count()
 
 
 @pytest.fixture(scope="module")
 def cluster(installation):
     installation.skip_daily_job()
-    installation.serve()
+    installation.serve(altered=QUICK)
     return installation
 
 
@@ -26,11 +25,8 @@ def archive(tmp_path_factory):
 
 
 def start_runner(cluster, gpu_folder=None):
-    """On PostgreSQL it shares no folder with the service."""
-    settings = dict(NO_CREDENTIALS)
-    if not cluster.database.is_sqlite:
-        settings["data_dir"] = cluster.folder / f"machine-{next(machines)}"
-    altered = {"PRETEND_GPU": str(gpu_folder)} if gpu_folder else None
+    settings = NO_CREDENTIALS | cluster.another_machine()
+    altered = QUICK | {"PRETEND_GPU": str(gpu_folder)} if gpu_folder else None
     runner = cluster.start("worker", "--gpu", altered=altered, **settings)
     runner.wait_to_say("takes jobs from: gpu" if gpu_folder else "GPU: unfit")
     return runner
@@ -38,7 +34,7 @@ def start_runner(cluster, gpu_folder=None):
 
 def report(cluster, archive):
     link = cluster.github.attach("model.zip", archive)
-    return cluster.github.repository().open_issue(body=f"Fails with CUDAExecutionProvider. {link}")
+    return cluster.github.repository().open_issue(body=f"Fails with CUDA. {link}\n{ERROR}")
 
 
 def wait_for_gpu_phase(cluster, issue):
@@ -96,3 +92,11 @@ def test_a_gpu_runners_life(cluster, archive, tmp_path):
     assert "pretend GPU" not in issue.comments[0].body
     assert "No GPU runner finished within 1800 s" in cluster.jobs_of(issue)[0].detail
     assert cluster.database.value("SELECT count(*) FROM triage_chunks") == 0
+
+
+def test_one_machine_with_a_gpu_does_both_jobs_on_sqlite(github, archive, tmp_path):
+    with Service(github, tmp_path) as service:
+        service.serve(altered=QUICK | {"PRETEND_GPU": str(tmp_path)})
+        issue = report(service, archive)
+        service.settle()
+    assert ["A pretend GPU got" in comment.body for comment in issue.comments] == [True]

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from bot.cli import main
 from bot.service import serve
 from tests.support.models.blocks import F32, I64, const, loop, model, node, value
-from tests.support.reporting import ERROR, held_request, zipped, zipped_model
+from tests.support.reporting import ERROR, held_request, zipped
 from tests.support.service import Service, wait_for
 
 
@@ -70,7 +70,7 @@ def test_a_crash_a_hang_and_a_killed_process_stop_nothing(installation, github):
     crash, hang = (repository.open_issue("It dies", f"{ERROR}\n{link}") for link in links)
     installation.settle()
     assert "SIGFPE" in crash.comments[0].body
-    assert "did not finish" in hang.comments[0].body
+    assert "longer than the lab allows" in hang.comments[0].body
 
     for child in process.family()[0].children():
         child.kill()
@@ -93,7 +93,7 @@ def test_a_full_disk_loses_nothing(github, tmp_path):
         process = service.serve(wrapper=wrapper)
         process.wait_to_say("takes jobs")
         repository = github.repository()
-        link = github.attach("model.zip", zipped_model("where_bool", tmp_path))
+        link = github.attach("error.log", ERROR)
         filler = Path(f"/proc/{process.popen.pid}/root{data}/filler")
         with held_request(github, "GET", "/issues/1$") as wait:
             in_flight = repository.open_issue(body=link)
