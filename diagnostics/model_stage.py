@@ -39,9 +39,9 @@ class ModelStage:
 
     def __init__(self, lab: Lab, bundle: Bundle, facts: Facts, options: Options) -> None:
         self.lab, self._facts, self._options = lab, facts, options
-        self.files = bundle.models[:MAX_MODELS]
+        self.files = [replace(f, path=lab.locate(f.path)) for f in bundle.models[:MAX_MODELS]]
         self.notices: list[str] = []
-        self.clues = Clues(tuple(bundle.tensors), tuple(_shapes_in_errors(facts)))
+        self.clues = Clues(tuple(map(lab.locate, bundle.tensors)), tuple(_shapes_in_errors(facts)))
         if len(bundle.models) > MAX_MODELS:
             self.notices.append(f"Only the first {MAX_MODELS} models were examined.")
 

@@ -8,7 +8,8 @@ from diagnostics.quoting import code
 
 # A C++ source path, and the signature that follows it.
 _SOURCE_PLACE = re.compile(
-    r"(?<!\S)/\S{1,200}\.(?:cc|h|cu):\d+ (?:[^()\n]{0,200}\((?s:.){0,700}?\) )?"
+    r"(?<!\S)/\S{1,200}\.(?:cc|h|cu):\d+ "
+    r"(?:(?=[^()\n]{0,200}::)[^()\n]{0,200}\(.{0,700}?\) (?:const )?(?:\[with [^]]{0,300}\] )?)?"
 )
 _PREAMBLE = re.compile(
     r"^\[ONNXRuntimeError\] : \d+ : \w+ : (?:Load model from .{0,300}? failed:)?"

@@ -143,12 +143,12 @@ class _Tracer:
         return ()
 
     def _moved(self, name: str) -> list[tuple[int, int, bool]]:
-        """The axes that the dimension moves: position, size when it works, and if in proportion."""
+        """The axes that the dimension moves: place from the end, good size, if in proportion."""
         good, bad = self.shapes(name)
         if len(good) != len(bad) or name in self.taint.shaped_by_values:
             return []
         return [
-            (at, a, a % max(self._size, 1) == 0 and a * self._other == b * self._size)
+            (at - len(good), a, a % max(self._size, 1) == 0 and a * self._other == b * self._size)
             for at, (a, b) in enumerate(zip(good, bad, strict=True))
             if a != b
         ]
@@ -158,22 +158,25 @@ class _Tracer:
         result = _reshaped(shape, self._entries(node.input[1]))
         if len(result) == len(content):
             for axis, _, direct in self._moved(node.input[0]):
-                if (entry := _frozen_entry(shape, axis, result, content)) is not None:
+                if (entry := _frozen_entry(shape, len(shape) + axis, result, content)) is not None:
                     yield _Site(node, node.input[1], content, entry, direct)
 
     def _operands(self, node: NodeProto) -> Iterator[_Site]:
         """The failing node joins a value that follows the dimension with one that does not."""
-        for _, size, direct in (axis for name in node.input for axis in self._moved(name)):
+        is_table = node.op_type in _ELEMENTWISE
+        joins = node.op_type == "Concat"  # Elsewhere a size of 1 broadcasts, and is never at fault.
+        for at, size, direct in (axis for name in node.input for axis in self._moved(name)):
             yield from self._resizing(node, size, direct)
             for name in node.input:
                 shape, other = self.shapes(name)
                 if not name or shape != other or size not in shape:
                     continue
-                if name not in self.taint.derived:
-                    is_table = node.op_type in _ELEMENTWISE
-                    yield _Site(node, name, shape, shape.index(size), direct and is_table)
-                else:
+                if name in self.taint.derived:
                     yield from self._fixed_upstream(name, size, direct)
+                elif not is_table:
+                    yield _Site(node, name, shape, shape.index(size), False)
+                elif shape[at:][:1] == (size,) and -at <= len(shape) and (size > 1 or joins):
+                    yield _Site(node, name, shape, len(shape) + at, direct)
 
     def _fixed_upstream(self, name: str, size: int, direct: bool) -> Iterator[_Site]:
         names, seen = [name], {name}

@@ -23,9 +23,10 @@ _COMMON_SIZES = {
     Role.BATCH: (1,),
     Role.LENGTH: (1, 16, 64, 512, 4096),
     Role.PAST: (0, 1),
-    Role.SPATIAL: (224, 256, 384, 640, 32, 28, 3, 1),
+    Role.SPATIAL: (32, 28, 3, 1),
     Role.WIDTH: (1,),
 }
+_IMAGE_SIZES = (224, 256, 384, 640)
 _NODE_NAME = re.compile(r"Name:'(node\d+)'")
 _SOURCE_PLACE = re.compile(r"\.(?:cc|h|cu):\d+|Name:'node\d+'|\] : \d+ :")
 _NUMBER = re.compile(r"(?<![\w.])\d{1,7}\b")
@@ -131,7 +132,9 @@ class PlainModel:
             yield _set(group, size)
         yield _set(batch, 1)
         for group in others:
-            for size in (*numbers, *_COMMON_SIZES[group[0].role]):
+            role = group[0].role
+            images = _IMAGE_SIZES if role is Role.SPATIAL else ()
+            for size in (*images, *numbers, *_COMMON_SIZES[role]):
                 yield _set(group, size)
         for size in numbers:
             yield _set(batch, size)

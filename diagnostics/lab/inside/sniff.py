@@ -34,6 +34,9 @@ _MAGIC = (
     (0, b"%PDF", "a PDF document"),
 )
 _IR_VERSION = re.compile(rb"\x08[\x01-\x40]")  # How every exporter's output begins.
+_TENSOR = re.compile(
+    rb"(?:\x08[\x80-\xff]{0,4}[\x00-\x7f]){1,8}\x10[\x01-\x1f]"
+)  # Sizes, then type.
 
 
 def identify(path: Path, error: Exception | None) -> BadFile:
@@ -47,6 +50,8 @@ def identify(path: Path, error: Exception | None) -> BadFile:
         return BadFile("empty")
     if not head.strip(b"\0"):
         return BadFile("zero-filled")
+    if _TENSOR.match(head):
+        return BadFile("no-graph")
     if _IR_VERSION.match(head):
         return _broken_model(head, tail, error)
     if found := _known_format(head, tail) or _text(head):

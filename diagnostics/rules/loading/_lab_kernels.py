@@ -7,6 +7,7 @@ from diagnostics.data.kernels import DEFAULT_DOMAIN, Kernel, is_on_record
 from diagnostics.facts.model import OperatorUse, Outline
 from diagnostics.versions import series
 
+STANDARD_DOMAINS = ("", "ai.onnx.ml")  # onnxruntime registers none of ONNX's preview domains.
 _NEED_NO_KERNEL = {"Constant"}
 
 
@@ -46,7 +47,8 @@ def predicted_gaps(outline: Outline, release: str, provider: str = "cpu") -> lis
     if any(defect.kind.endswith(("-type", "-types")) for defect in outline.defects):
         return []  # The types are not to be trusted, and no kernel takes what ONNX forbids.
     uses = (use for use in outline.operators if use.since and use.op not in _NEED_NO_KERNEL)
-    gaps = (gap_of(use, release, provider) for use in uses if not use.expandable)
+    uses = (use for use in uses if use.domain in STANDARD_DOMAINS and not use.expandable)
+    gaps = (gap_of(use, release, provider) for use in uses)
     return [gap for gap in gaps if gap]
 
 

@@ -20,7 +20,7 @@ from diagnostics.model_wording import essence, places
 from diagnostics.quoting import code, listing
 from diagnostics.report import Basis, Evidence, Fix, Severity
 from diagnostics.rules._lab import as_if_pasted, lab_error, loads, outlined, reproduced, upgrade
-from diagnostics.rules.loading._lab_kernels import kernel_of
+from diagnostics.rules.loading._lab_kernels import STANDARD_DOMAINS, kernel_of
 from diagnostics.rules.loading._lab_load import load_failure
 from diagnostics.rules.rule import Verdict, rule
 
@@ -48,9 +48,10 @@ def check(facts: Facts) -> Iterator[Verdict]:
 
 
 def _is_unknown(use: OperatorUse) -> bool:
-    if use.since:
+    is_standard = use.domain in STANDARD_DOMAINS
+    if is_standard and use.since:
         return False
-    if use.introduced and use.opset:
+    if is_standard and use.introduced and use.opset:
         # onnxruntime had some, such as LayerNormalization, before the standard did.
         return not Kernel(use.op, 1, domain=kernel_of(use).domain).constraints()
     return not any(kernel_of(use, provider).constraints() for provider in ("cpu", "cuda", "dml"))

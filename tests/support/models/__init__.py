@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tests.support.models import files, healthy, invalid, running, unsupported  # noqa: F401
 from tests.support.models.blocks import save
+from tests.support.models.further import EXTRA
 from tests.support.models.registry import CASES
 
 FAULTY = [name for name, case in CASES.items() if case.causes]
@@ -12,4 +13,5 @@ HEALTHY = [name for name, case in CASES.items() if not case.causes]
 
 def write_model(name: str, folder: Path) -> Path:
     """Write the case of that name as `<name>.onnx`, with its external data if it has any."""
-    return save(CASES[name].build(), folder / f"{name}.onnx")
+    build = CASES[name].build if name in CASES else EXTRA[name]
+    return save(build(), folder / f"{name}.onnx")

@@ -1,0 +1,73 @@
+"""Models run on the reporter's release, and then on the newest."""
+
+import platform
+
+import pytest
+
+from diagnostics.lab.lab import Lab
+from diagnostics.lab.runtimes import RuntimeCache, RuntimeUnavailable, installed_runtime
+from diagnostics.options import IssueText, Options
+from diagnostics.pipeline import diagnose
+from tests.support.judging import findings_of
+from tests.support.models import troublesome, write_model
+from tests.support.models.blocks import save
+from tests.support.reports import wording_of
+
+pytestmark = pytest.mark.usefixtures("no_rule_crashes")
+on_x86 = pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="only x86 traps")
+
+ON_1_17 = "# It fails\nonnxruntime==1.17.3"
+
+
+@pytest.fixture(scope="module")
+def old_lab(tmp_path_factory):
+    try:
+        RuntimeCache().get("1.17.3")
+    except RuntimeUnavailable as error:
+        pytest.skip(error.reason)
+    with Lab(Options(runtime="reported")) as lab:
+        lab.share(tmp_path_factory.getbasetemp())
+        yield lab
+
+
+def test_an_upgrade_is_advised_where_the_newest_release_runs_it(old_lab, tmp_path):
+    cause, findings, facts = findings_of(old_lab, write_model("ir_ten", tmp_path), text=ON_1_17)
+
+    assert (cause, findings[0].basis) == ("ir-version-too-new", "reproduced")
+    assert (facts.probe.release, facts.newest.ran) == ("1.17.3", True)
+    assert "onnxruntime>=1.18" in wording_of(findings[0])
+
+
+def test_no_upgrade_is_advised_where_it_fails_too(old_lab, tmp_path):
+    _, findings, facts = findings_of(old_lab, write_model("where_bool", tmp_path), text=ON_1_17)
+
+    assert facts.newest.load_failure
+    assert "Upgrade" not in wording_of(findings[0])
+
+
+@on_x86
+def test_a_crash_that_was_mended_since(old_lab, tmp_path):
+    path = save(troublesome.crashing_on_old_releases(), tmp_path / "m.onnx")
+
+    cause, findings, _ = findings_of(old_lab, path, text=ON_1_17)
+
+    assert cause == "runtime-bug"
+    assert findings[0].fixes[0].advice.startswith("Upgrade")
+
+
+def test_a_graph_without_weights_runs_there_too(old_lab, tmp_path):
+    path = write_model("external_data_absent", tmp_path)
+
+    assert findings_of(old_lab, path, text=ON_1_17)[2].probe.ran
+
+
+def test_a_release_that_cannot_be_had_gives_way_to_the_installed_one(warm_lab, tmp_path):
+    inputs = [IssueText("onnxruntime==1.9.0"), write_model("ok_old_opset", tmp_path)]
+
+    try:
+        report = diagnose(inputs, Options(runtime="reported"), warm_lab)
+    finally:
+        warm_lab.options = Options(trusted=True)
+
+    assert f"The installed {installed_runtime().version} was used" in report.notices[0]
+    assert installed_runtime().version in report.models[0].outcome
