@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint docs pin
+.PHONY: run gpu test lint docs pin
 
 run: .venv/.installed ## Start the service.
 	$(BIN)/onnx-triage serve $(ARGS)
+
+gpu: .venv-gpu/.installed ## Install for an NVIDIA GPU, in .venv-gpu.
 
 test: .venv/.installed-dev ## Run the tests.
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile $(ARGS)
@@ -22,6 +24,9 @@ pin: .venv/.installed ## Pin what pyproject.toml asks for. ARGS=--upgrade takes 
 		pyproject.toml -o requirements.txt $(ARGS)
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
 		--group dev -c requirements.txt -o requirements-dev.txt $(ARGS)
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --group gpu --no-emit-package onnxruntime -c requirements.txt \
+		-o requirements-gpu.txt $(ARGS)
 
 .venv/.installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
@@ -33,4 +38,12 @@ pin: .venv/.installed ## Pin what pyproject.toml asks for. ARGS=--upgrade takes 
 
 .venv/.installed-dev: .venv/.installed requirements-dev.txt
 	$(BIN)/python -m pip install -q -r requirements-dev.txt
+	touch $@
+
+# onnxruntime and onnxruntime-gpu overwrite each other's files, so this one starts empty each time.
+.venv-gpu/.installed: requirements-gpu.txt pyproject.toml
+	$(PYTHON) -m venv --clear .venv-gpu
+	.venv-gpu/bin/python -m pip install -q --no-deps -r requirements-gpu.txt
+	.venv-gpu/bin/python -m pip install -q --no-deps -e .
+	.venv-gpu/bin/python -m compileall -q bot diagnostics
 	touch $@
