@@ -11,10 +11,12 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from packaging.requirements import Requirement
 from uv import find_uv_bin
 
 from diagnostics.evidence.issue import split_title
@@ -96,7 +98,7 @@ def _commands_in(fixes: Iterable[Fix], os: str, python: int) -> Iterator[Command
             yield Command(requirements, "windows" if "directml" in step.code else os, python)
 
 
-def failure_of(command: Command) -> str | None:
+def failure_of(command: Command, *, cache_first: bool = True) -> str | None:
     # TensorRT's packages are stubs that fetch their wheels from NVIDIA while they are built.
     is_stub = command.requirements[0].startswith("tensorrt")
     argv = [
@@ -105,17 +107,28 @@ def failure_of(command: Command) -> str | None:
         "--no-deps" if is_stub else "--no-build",
     ]
     requirements = "\n".join(command.requirements)
-    done = subprocess.run(argv, input=requirements, capture_output=True, text=True, check=False)
-    return f"{command}\n{done.stderr}" if done.returncode else None
+    for attempt in ([*argv, "--offline"], argv) if cache_first else (argv,):
+        done = subprocess.run(attempt, input=requirements, capture_output=True, text=True)
+        if done.returncode == 0:
+            return None
+    return f"{command}\n{done.stderr}"
 
 
 def main() -> None:
     commands = sorted({*solver_commands(), *tensorrt_commands(), *example_commands()})
     distinct = len({command.requirements for command in commands})
     print(f"{distinct} commands, in {len(commands)} combinations with a system and a Python")
-    with ThreadPoolExecutor(4) as pool:
-        failures = [failure for failure in pool.map(failure_of, commands) if failure]
-    print(*failures, f"{len(failures)} cannot be resolved", sep="\n")
+    # One command for each set of packages brings uv's cache up to date. The rest then use it.
+    by_packages = {
+        frozenset(Requirement(text).name for text in c.requirements): c for c in commands
+    }
+    failures = 0
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(partial(failure_of, cache_first=False), by_packages.values()))
+        for failure in filter(None, pool.map(failure_of, commands)):
+            print(failure, flush=True)
+            failures += 1
+    print(f"{failures} cannot be resolved")
     sys.exit(1 if failures else 0)
 
 
