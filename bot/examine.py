@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from bot.downloads import download_links, find_sources
 from bot.settings import Settings
-from bot.task import Task
-from diagnostics.options import Options, Provider
+from bot.task import Sections, Task
+from diagnostics.lab.investigations import Investigation, Name, Request, investigate
+from diagnostics.options import Input, Options, Provider
 from diagnostics.pipeline import diagnose
+from diagnostics.render.investigation import render_section
 from diagnostics.report import Report, Skipped
 
 OVER_QUOTA = (
@@ -17,6 +21,7 @@ OVER_QUOTA = (
     "linked files examined."
 )
 
+_NEEDS_A_GPU = "It needs a GPU runner, and none has run it."
 
 Progress = Callable[[str], None]
 
@@ -25,10 +30,13 @@ def _quietly(message: str) -> None:
     pass
 
 
-def examine(task: Task, settings: Settings, progress: Progress = _quietly) -> Report:
+def examine(
+    task: Task, settings: Settings, progress: Progress = _quietly
+) -> tuple[Report, Sections]:
     with job_folder(settings.work_dir) as folder:
         files = download_files(task, folder, settings, progress)
-        return diagnose_files(task, files, folder, settings, progress=progress)
+        report = diagnose_files(task, files, folder, settings, progress=progress)
+        return report, investigate_files(task, files, folder, settings)
 
 
 @contextmanager
@@ -59,13 +67,38 @@ def diagnose_files(
     provider: Provider = "cpu",
     progress: Progress = _quietly,
 ) -> Report:
-    options = Options(
+    options = replace(_options(task, folder, settings), provider=provider, progress=progress)
+    return diagnose([*task.texts, *files], options)
+
+
+def investigate_files(
+    task: Task,
+    files: list[Path | Skipped],
+    folder: Path,
+    settings: Settings,
+    provider: Provider = "cpu",
+) -> Sections:
+    """On the CPU, all that name no GPU. On a GPU runner, the others."""
+    sections: Sections = {}
+    for command in task.investigations:
+        name = cast(Name, command.verb.value)
+        if ("cuda" in command.providers) == (provider == "cuda"):
+            request = Request(releases=command.releases, providers=command.providers)
+            inputs: list[Input] = [*task.texts, *files]
+            result = investigate(name, inputs, _options(task, folder, settings), request)
+        elif provider == "cpu":
+            result = Investigation(name, status="not-run", summary=_NEEDS_A_GPU)
+        else:
+            continue
+        sections[name] = render_section(result)
+    return sections
+
+
+def _options(task: Task, folder: Path, settings: Settings) -> Options:
+    return Options(
         run=task.run,
         runtime=task.runtime,
-        provider=provider,
         disabled_rules=task.disabled_rules,
         work_dir=folder,
         cache_dir=settings.cache_dir,
-        progress=progress,
     )
-    return diagnose([*task.texts, *files], options)

@@ -6,12 +6,13 @@ from dataclasses import replace
 from bot.follow_ups import evidence_digest
 from bot.github.comments import REPLY
 from bot.labels import labels_for, set_labels
+from bot.reply_sections import kept_sections, tagged
 from bot.reply_state import ReplyState, Says
 from bot.repo_config.frame import render_frame
-from bot.task import Outcome, Task
+from bot.task import Outcome, Sections, Task
 from bot.thread import Thread, message
 from diagnostics.causes import Cause
-from diagnostics.render.markdown import render_reply
+from diagnostics.render.markdown import MAX_REPLY_CHARS, render_reply
 from diagnostics.report import Basis, Report
 
 POINTER = "diagnosed"  # The name of the comment that tells of a diagnosis edited into the reply.
@@ -23,17 +24,20 @@ _RUNS_ON_COMMAND = "This repository runs models only when a maintainer comments 
 
 def reply_text(thread: Thread, task: Task, report: Report) -> str:
     """The text that `show` would post, or "" for silence."""
-    return _render(thread, _as_allowed(thread, task, report))
+    report = _as_allowed(thread, task, report)
+    diagnosis = _diagnosis(thread, report)
+    return diagnosis and _whole(thread, report, diagnosis, {})[0] + "\n"
 
 
-def show(thread: Thread, task: Task, report: Report) -> Outcome:
+def show(thread: Thread, task: Task, report: Report, new_sections: Sections) -> Outcome:
     """Bring the reply and the labels in line with the report. Safe to repeat."""
     report = _as_allowed(thread, task, report)
-    text = _render(thread, report)
-    says = _what_it_says(report) if text else "nothing"
-    if not text and not (thread.reply or task.command_comments):
+    diagnosis = _diagnosis(thread, report)
+    says = _what_it_says(report) if diagnosis else "nothing"
+    if not diagnosis and not (thread.reply or task.command_comments):
         return Outcome(kind="silent", detail="There was nothing useful to say.")
-    text = text or message("no_cause", report=report)
+    diagnosis = diagnosis or message("no_cause", report=report)
+    text, tags = _whole(thread, report, diagnosis, kept_sections(thread, task) | new_sections)
 
     labels = labels_for(report, thread.config.labels)
     before = thread.state
@@ -44,10 +48,12 @@ def show(thread: Thread, task: Task, report: Report) -> Outcome:
         evidence=before.evidence,
         labels=_remembering(before.labels, labels),
         wrong=before.wrong,
+        sections=tags,
+        links=task.links if tags else "",
         asked_version_of=asked[1] if asked else before.asked_version_of,
         edited_at=before.edited_at,
     )
-    if not thread.reply or (text.strip(), state) != (thread.reply.text, before):
+    if not thread.reply or (text, state) != (thread.reply.text, before):
         evidence = evidence_digest(thread, task.texts)
         changes = {"evidence": evidence, "edited_at": task.edited_at or before.edited_at}
         state = state.model_copy(update=changes)
@@ -92,10 +98,20 @@ def _as_allowed(thread: Thread, task: Task, report: Report) -> Report:
     )
 
 
-def _render(thread: Thread, report: Report) -> str:
-    settings, author = thread.config.reply, thread.issue.author.login
-    opening = render_frame(settings.opening, author, report.cause)
-    return render_reply(report, opening, render_frame(settings.closing, author, report.cause))
+def _diagnosis(thread: Thread, report: Report) -> str:
+    opening = render_frame(thread.config.reply.opening, thread.issue.author.login, report.cause)
+    return render_reply(report, opening, closing="").strip()
+
+
+def _whole(
+    thread: Thread, report: Report, diagnosis: str, sections: Sections
+) -> tuple[str, dict[str, str]]:
+    """The reply's text, and the tags of the sections in it."""
+    closing = render_frame(thread.config.reply.closing, thread.issue.author.login, report.cause)
+    room = MAX_REPLY_CHARS - len(diagnosis)
+    closing = closing if len(closing) <= room else ""
+    parts, tags = tagged(sections, room - len(closing))
+    return "\n\n".join(filter(None, [diagnosis, *parts, closing])), tags
 
 
 def _what_it_says(report: Report) -> Says:

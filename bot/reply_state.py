@@ -18,6 +18,8 @@ class ReplyState(BaseModel):
     labels: tuple[str, ...] = ()  # Every label that the bot has wanted here.
     wrong: tuple[str, ...] = ()  # Rules that a maintainer called wrong here.
     withdrawn_by: int = 0  # The comment with the `/triage wrong` that is still in force.
+    sections: dict[str, str] = {}  # For each investigation in it, the tag around its result.
+    links: str = ""  # A digest of the links to the files that were investigated.
     asked_version_of: str | None = None  # So that a bare number in a comment can be understood.
     edited_at: AwareDatetime | None = None  # The last edit that changed it: GitHub shows no time.
 

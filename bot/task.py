@@ -10,9 +10,12 @@ from typing import Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict
 
+from bot.commands.parse import Command
 from bot.downloads.hosts import HOST_NAMES, HostName
 from bot.github.repository import Repository
 from diagnostics.options import IssueText
+
+Sections = dict[str, str]  # The results of investigations as Markdown, by name.
 
 
 class Task(BaseModel):
@@ -33,6 +36,8 @@ class Task(BaseModel):
     is_metered: bool = False  # It downloads files, and no maintainer asked for it.
     is_requested: bool = False  # Someone asked for it, so the issue may be a closed one.
     command_comments: tuple[int, ...] = ()  # The comments whose commands it carries out.
+    investigations: tuple[Command, ...] = ()
+    links: str = ""  # A digest of the links to its files. Empty if it has none.
     edited_at: datetime | None = None  # When the edit was made that led to it.
 
 

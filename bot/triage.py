@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from bot import reply
 from bot.commands.orders import DONE, REFUSED, STARTED, Order, stopped_by
-from bot.commands.parse import Command, Verb, has_command
+from bot.commands.parse import INVESTIGATIONS, Command, Verb, has_command
 from bot.commands.take import refuse, take_commands
 from bot.downloads import find_sources
 from bot.events import Event
@@ -28,7 +28,7 @@ from bot.repo_config.remote import (
 )
 from bot.settings import Settings
 from bot.stale.steps import lift_after
-from bot.task import Context, Outcome, Task
+from bot.task import Context, Outcome, Sections, Task
 from bot.thread import Thread, digest
 from diagnostics.report import Report
 
@@ -39,7 +39,8 @@ def handle(event: Event, context: Context, settings: Settings) -> Outcome:
     decision = decide(event, context)
     if isinstance(decision, Outcome):
         return decision
-    return publish(decision, examine(decision, settings), context)
+    report, sections = examine(decision, settings)
+    return publish(decision, report, context, sections)
 
 
 def decide(event: Event, context: Context) -> Task | Outcome:
@@ -64,7 +65,9 @@ def decide(event: Event, context: Context) -> Task | Outcome:
     return decision if isinstance(decision, Task) else taken.outcome or decision
 
 
-def publish(task: Task, report: Report, context: Context) -> Outcome:
+def publish(
+    task: Task, report: Report, context: Context, sections: Sections | None = None
+) -> Outcome:
     """Show the report. Called again, maybe much later, when a GPU runner has added to it."""
     try:
         thread = Thread.read(context.repository, read_config(context.repository), task.number)
@@ -78,7 +81,7 @@ def publish(task: Task, report: Report, context: Context) -> Outcome:
         new_texts = set(evidence_texts(thread, context.extra_origins)) - set(task.texts)
         if new_texts:  # Their own event follows, and leads to another run.
             return Outcome(kind="overtaken", detail="The issue was edited or added to meanwhile.")
-    outcome = reply.show(thread, task, report)
+    outcome = reply.show(thread, task, report, sections or {})
     for comment_id in task.command_comments:
         with suppress(GoneError):
             thread.react(comment_id, DONE)
@@ -88,21 +91,24 @@ def publish(task: Task, report: Report, context: Context) -> Outcome:
 def task_for(thread: Thread, context: Context, commands: Sequence[Command] = ()) -> Task:
     """The run that the settings call for. A maintainer's `commands` go beyond them."""
     config = thread.config
-    task = Task(
+    texts = evidence_texts(thread, context.extra_origins)
+    sources = find_sources([text.body for text in texts], context.extra_origins)
+    latest = {command.verb: command for command in commands}
+    rerun = latest.get(Verb.RERUN, Command(Verb.RERUN))
+    names_gpu = any("cuda" in command.providers for command in latest.values())
+    may_use_gpu = config.models.run_on_gpu == "automatically" and not rerun.providers
+    return Task(
         number=thread.issue.number,
         requester=thread.issue.author.login,
-        texts=evidence_texts(thread, context.extra_origins),
-        run=bool(commands) or config.models.run == "automatically",
-        gpu="auto" if config.models.run_on_gpu == "automatically" else "never",
-        disabled_rules=config.rules.disabled_names() | set(thread.state.wrong),
+        texts=texts,
+        links=digest(sorted(map(repr, sources))) if sources else "",
         hosts=tuple(config.links.hosts),
+        run=bool(commands) or config.models.run == "automatically",
+        runtime=rerun.releases[0] if rerun.releases else "reported",
+        gpu="always" if names_gpu else "auto" if may_use_gpu else "never",
+        disabled_rules=config.rules.disabled_names() | set(thread.state.wrong),
+        investigations=tuple(latest[verb] for verb in latest if verb in INVESTIGATIONS),
     )
-    rerun = next((c for c in reversed(commands) if c.verb is Verb.RERUN), Command(Verb.RERUN))
-    if rerun.releases:
-        task = task.model_copy(update={"runtime": rerun.releases[0]})
-    if rerun.providers:
-        task = task.model_copy(update={"gpu": "always" if "cuda" in rerun.providers else "never"})
-    return task
 
 
 def _for_orders(thread: Thread, orders: list[Order], context: Context) -> Task | Outcome:
@@ -123,11 +129,16 @@ def _for_new_evidence(thread: Thread, event: Event, context: Context) -> Task | 
         return _skipped("Follow-ups are turned off.")
     if thread.issue.author.is_bot and not thread.reply:
         return _skipped("A bot opened the issue.")
+    sender = User(event.sender)
+    if event.comment_id and not (thread.is_reporter(sender) or thread.is_maintainer(sender)):
+        return _skipped("The comment is neither the reporter's nor a maintainer's.")
     if stopped_by(thread):
         return _skipped("The bot was told to stop.")
     task = task_for(thread, context)
-    if event.comment_id and not _may_matter(thread, event, task):
-        return _skipped("It is not a file, a log or a version from the reporter or a maintainer.")
+    if event.comment_id and source_name(event.comment_id) not in {t.source for t in task.texts}:
+        may_have_been_evidence = thread.reply and event.action != "created"
+        if not may_have_been_evidence:
+            return _skipped("The comment brings no file, log or version.")
     if thread.reply and thread.state.evidence == evidence_digest(thread, task.texts):
         return Outcome(kind="unchanged", reply_url=thread.reply.comment.url, rule=thread.state.rule)
     task = _metered(task, thread, context)
@@ -136,18 +147,8 @@ def _for_new_evidence(thread: Thread, event: Event, context: Context) -> Task | 
     return task.model_copy(update={"edited_at": event.at if event.action == "edited" else None})
 
 
-def _may_matter(thread: Thread, event: Event, task: Task) -> bool:
-    """Whether the comment is evidence, or may have been before it was edited or deleted."""
-    if event.comment_id and source_name(event.comment_id) in {text.source for text in task.texts}:
-        return True
-    if event.action == "created" or not thread.reply:
-        return False
-    sender = User(event.sender)
-    return thread.is_reporter(sender) or thread.is_maintainer(sender)
-
-
 def _metered(task: Task, thread: Thread, context: Context) -> Task:
-    if not find_sources([text.body for text in task.texts], context.extra_origins):
+    if not task.links:
         return task
     is_over = is_over_quota(thread, context)
     return task.model_copy(update={"is_over_quota": is_over, "is_metered": not is_over})

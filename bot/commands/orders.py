@@ -39,12 +39,16 @@ def command_comments(thread: Thread, including: int | None = None) -> list[Comme
     """Comments that may hold orders. Most refusals show without a request, and are left out."""
     if not thread.config.commands.enabled:
         return []
-    return [
+    found = [
         comment
         for comment in thread.human_comments
-        if (comment.id == including or comment.reactions is None or not _was_refused(comment))
-        and has_command(comment.body)
-    ][-_MOST_COMMENTS:]
+        if (comment.id == including or not _was_refused(comment)) and has_command(comment.body)
+    ]
+    # Capped apart, so that a reporter cannot push a maintainer's `stop` out of sight.
+    reporters = [comment for comment in found if thread.is_reporter(comment.author)]
+    others = [comment for comment in found if not thread.is_reporter(comment.author)]
+    kept = [*reporters[-_MOST_COMMENTS:], *others[-_MOST_COMMENTS:]]
+    return sorted(kept, key=lambda comment: comment.id)
 
 
 def receipts(thread: Thread, comment: Comment) -> set[str]:

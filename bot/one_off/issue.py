@@ -30,7 +30,7 @@ def command(reference: str, post: bool) -> None:
             raise CommandFailedError(f"{match[1]}#{match[2]} is a pull request.")
         task = triage.task_for(thread, context).model_copy(update={"is_requested": True})
         with progress() as show:
-            report = examine(task, settings, show)
+            report, _ = examine(task, settings, show)
         if not post:
             text = reply_text(thread, task, report)
             click.echo(text or "The bot would stay silent.\n", nl=False, err=not text)
