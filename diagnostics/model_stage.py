@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
+from diagnostics.cuda_stage import CudaStage
 from diagnostics.evidence.bundle import Bundle, ModelFile
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.model import ModelFacts, Shape
@@ -42,6 +43,7 @@ class ModelStage:
         self.files = [replace(f, path=lab.locate(f.path)) for f in bundle.models[:MAX_MODELS]]
         self.notices: list[str] = []
         self.clues = Clues(tuple(map(lab.locate, bundle.tensors)), tuple(_shapes_in_errors(facts)))
+        self.cuda = CudaStage(lab, self.clues, facts.environment.onnxruntime)
         if len(bundle.models) > MAX_MODELS:
             self.notices.append(f"Only the first {MAX_MODELS} models were examined.")
 
@@ -56,7 +58,11 @@ class ModelStage:
                 for file in self.files
             )
         deadline = time.monotonic() + _RUNNING_SECONDS
-        return tuple(self._examine(file, deadline) for file in self.files)
+        models = [self._examine(file, deadline) for file in self.files]
+        if self._options.provider == "cuda":
+            models = self.cuda.examine(self.files, models)
+            self.notices += self.cuda.notices
+        return tuple(models)
 
     def _prepare(self) -> None:
         lab = self.lab

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from diagnostics.cuda_wording import against_cpu, placement
 from diagnostics.facts.errors.crash import KILLED, RUNTIME_ERROR
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.model import ModelFacts, Probe, Value
+from diagnostics.facts.model import CudaRun, ModelFacts, Probe, Value
 from diagnostics.model_wording import count, essence, inputs_used, on_release, size_text
 from diagnostics.quoting import code, listing
 from diagnostics.report import ModelSummary
@@ -21,6 +22,8 @@ def summarise(model: ModelFacts, facts: Facts) -> ModelSummary:
     outcome = _outcome(model, facts)
     if model.newest:
         outcome += f" {_result(model.newest)}"
+    if model.cuda:
+        outcome += f" {_on_cuda(model.cuda)}"
     return ModelSummary(model.name, _description(model), outcome)
 
 
@@ -51,9 +54,21 @@ def _outcome(model: ModelFacts, facts: Facts) -> str:
             return "Its graph was read, and nothing was run."
         return f"It could not be {'run' if model.outline else 'examined'}: {model.not_run}."
     reported = facts.find(RUNTIME_ERROR) or facts.find(KILLED)
-    if reported and probe.ran and not probe.failure:
+    if reported and probe.ran and not (probe.failure or (model.cuda and model.cuda.probe.failure)):
         return f"{_result(probe)} The reported error did not reproduce."
     return _result(probe)
+
+
+def _on_cuda(run: CudaRun) -> str:
+    probe, fault = run.probe, run.fault
+    if fault and fault.stage == "run":
+        result = f"Running it {_ENDINGS[fault.ending]} {on_release(probe)}, with the same inputs."
+    elif probe.ran and not (run.computed or probe.failure):
+        result = f"It loads {on_release(probe)}, but CUDA computed none of its nodes."
+    else:
+        result = _result(probe)
+    compared = against_cpu(run.gap) if run.computed else ""
+    return " ".join(filter(None, (result, placement(run), compared)))
 
 
 def _result(probe: Probe) -> str:

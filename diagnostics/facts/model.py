@@ -261,17 +261,67 @@ class Probe:
         return next((t for t in self.trials if t.optimized and not t.ok), None)
 
 
+FallbackReason = Literal["no-kernel", "declined", "shapes"]
+
+
+@dataclass(frozen=True)
+class Fallback:
+    """The nodes of one operator that a CUDA session gave to the CPU for one reason."""
+
+    op: str
+    reason: FallbackReason
+    count: int
+    names: tuple[str, ...] = ()  # The first few.
+
+
+@dataclass(frozen=True)
+class CudaGap:
+    """The output that differs most between CUDA and the CPU."""
+
+    output: str
+    difference: float  # The largest, as a share of the output's largest magnitude.
+    trial: Trial
+    without_tf32: float | None = None  # The same with TF32 off, if that was tried.
+    is_wrong: bool = False  # Rounding does not explain it.
+
+    @property
+    def is_from_tf32(self) -> bool:
+        return self.without_tf32 is not None and self.without_tf32 < self.difference / 10
+
+
+@dataclass(frozen=True)
+class CudaRun:
+    """What the installed release did with the model on a GPU that was proved to work."""
+
+    probe: Probe
+    gpu: str = ""
+    computed: int = 0  # The nodes that the profile shows on CUDA. With none, CUDA did not run it.
+    copies: int = 0  # The nodes that onnxruntime added to move values to or from the GPU.
+    fallbacks: tuple[Fallback, ...] = ()
+    fault: Trial | None = None  # It failed, and passes on the same release's CPU provider.
+    gap: CudaGap | None = None  # None when no output could be compared.
+
+    @property
+    def differs(self) -> bool:
+        return self.gap is not None and self.gap.is_wrong
+
+    @property
+    def works(self) -> bool:
+        return bool(self.computed) and not (self.probe.failure or self.differs)
+
+
 @dataclass(frozen=True)
 class ModelFacts:
     name: str  # The file name that the reporter knows.
     size: int  # Bytes, without external data.
     attached: bool = False  # It came in an archive or a download, where weights may be left out.
     release: str = ""  # The onnxruntime that it was run on, or else is to be judged for.
-    provider: str = "cpu"
+    provider: str = "cpu"  # The one that was asked for. `probe` is the CPU's all the same.
     bad_file: BadFile | None = None
     outline: Outline | None = None  # None for a bad file, or one that could not be examined.
     probe: Probe | None = None  # On the release that was asked for; None when nothing ran.
     newest: Probe | None = None  # On the newest release, tried when an older one fails.
+    cuda: CudaRun | None = None
     not_run: str = ""  # Why there is no outline or no probe: a clause.
 
     @property

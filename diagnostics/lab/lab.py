@@ -213,7 +213,7 @@ class Lab:
     def probe(
         self, file: ModelFile, facts: ModelFacts, clues: Clues, runtime: Runtime | None = None
     ) -> Probe:
-        """Load and run a model that has been read. Raises `TaskFailed`."""
+        """Load and run a model that has been read, on the CPU. Raises `TaskFailed`."""
         assert facts.outline
         runtime = runtime or self.runtime
         self.share(*runtime.readable, *clues.tensors)
@@ -221,12 +221,12 @@ class Lab:
             self.locate(file.path),
             runtime.version,
             runtime.python,
-            self.options.provider,
+            "cpu",
             seconds=self.step_seconds(facts),
             tensors=tuple(map(self.locate, clues.tensors)),
             shapes=clues.shapes,
             float16=facts.outline.uses_type("float16"),
-            compare_optimizer=clues.compare_optimizer and _is_precise(facts.outline),
+            compare_optimizer=clues.compare_optimizer and is_precise(facts.outline),
         )
         seconds = max(2 * _STEPS_PER_TASK * plan.seconds, Limits().seconds)
         probe = self.call(f"{_PROBE}:probe", Probe, seconds=seconds, plan=plan)
@@ -246,7 +246,7 @@ class _Failure:
     detail: str
 
 
-def _is_precise(outline: Outline) -> bool:
+def is_precise(outline: Outline) -> bool:
     """Fusing quantised operators changes their results by design."""
     ops = " ".join(use.op for use in outline.operators)
     return not (outline.uses_type("bfloat16") or any(part in ops for part in _TOO_ROUGH_TO_COMPARE))

@@ -1,4 +1,4 @@
-"""What the probe is asked to do."""
+"""What the probes are asked to do, and what the GPU's driver answers."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,3 +17,23 @@ class ProbePlan:
     shapes: tuple[Shape, ...] = ()  # Those in the reporter's error.
     float16: bool = False  # Look for overflow.
     compare_optimizer: bool = False  # Compare the outputs with the optimizer on and off.
+
+
+@dataclass(frozen=True)
+class CudaPlan:
+    path: Path
+    release: str
+    python: Path
+    seconds: float  # For each load and each run.
+    tensors: tuple[Path, ...]
+    shapes: tuple[dict[str, Shape], ...]  # Of the inputs that were made up for the CPU.
+    is_rough: bool  # It computes in 16 bits or fewer, so providers round very differently.
+
+
+@dataclass(frozen=True)
+class Driver:
+    is_installed: bool = False
+    error: int = 0  # CUDA's status on opening the first GPU.
+    gpu: str | None = None
+    version: str | None = None
+    built_for: str | None = None  # The CUDA version of the installed onnxruntime.

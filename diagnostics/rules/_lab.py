@@ -6,7 +6,7 @@ from dataclasses import replace
 from diagnostics.causes import Cause
 from diagnostics.evidence.document import Document
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.model import ModelFacts, Node, Outline, Probe, Trial
+from diagnostics.facts.model import CudaRun, ModelFacts, Node, Outline, Probe, Trial
 from diagnostics.fixes.runtime_upgrade import upgrade_runtime
 from diagnostics.model_wording import inputs_used, on_release, without_source_places
 from diagnostics.quoting import code
@@ -23,6 +23,10 @@ def outlined(facts: Facts) -> Iterator[tuple[ModelFacts, Outline]]:
 
 def probed(facts: Facts) -> Iterator[tuple[ModelFacts, Probe]]:
     return ((model, model.probe) for model in facts.models if model.probe)
+
+
+def run_on_cuda(facts: Facts) -> Iterator[tuple[ModelFacts, CudaRun]]:
+    return ((model, model.cuda) for model in facts.models if model.cuda)
 
 
 def loads(model: ModelFacts) -> bool:

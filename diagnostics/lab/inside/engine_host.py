@@ -19,6 +19,7 @@ _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 _NOT_IN_NUMPY = ("bfloat16", "float8", "float6", "float4", "int4", "int2")
 _MAX_THREADS = 4
 _SMALL = 64  # Elements.
+_LOG_INFO = 1
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,8 @@ class _Host:
         self._disabled: list[str] = []
         self._prepack = False
         self._load_seconds = 0.0
+        self._provider = ""
+        self._provider_options: dict[str, str] = {}
 
     def version(self) -> str:
         return str(self._ort.__version__)
@@ -110,6 +113,14 @@ class _Host:
         self._options.enable_profiling = profile
         self._disabled, self._prepack = disabled, True
 
+    def watch(self, strict: bool, tf32: bool) -> None:
+        """Settings for `load`, so that a CUDA session can show where each node ran, and why."""
+        options = self._options
+        options.enable_profiling, options.log_severity_level = True, _LOG_INFO
+        options.add_session_config_entry("session.record_ep_graph_assignment_info", "1")
+        options.add_session_config_entry("session.disable_cpu_ep_fallback", str(int(strict)))
+        self._provider_options = {} if tf32 else {"use_tf32": "0"}
+
     def load(
         self, model: str | bytes, provider: str, optimize: bool, config: dict[str, str]
     ) -> None:
@@ -120,18 +131,30 @@ class _Host:
             options.graph_optimization_level = self._ort.GraphOptimizationLevel.ORT_DISABLE_ALL
         for key, value in {"session.intra_op.allow_spinning": "0", **config}.items():
             options.add_session_config_entry(key, value)
+        if provider == "cuda" and hasattr(self._ort, "preload_dlls"):
+            self._ort.preload_dlls()  # The libraries that pip installs are on no search path.
+        self._provider = _PROVIDERS[provider]
         started = time.perf_counter()
         self._session = self._ort.InferenceSession(
             model,
             options,
-            providers=[_PROVIDERS[provider]],
+            providers=[self._provider],
+            provider_options=[self._provider_options],
             enable_fallback=False,
             disabled_optimizers=self._disabled,
         )
         self._load_seconds = time.perf_counter() - started
         self._session.disable_fallback()
-        if self._session.get_providers()[0] != _PROVIDERS[provider]:
-            raise RuntimeError(f"{_PROVIDERS[provider]} could not be used")
+        self._require_provider()
+
+    def _require_provider(self) -> None:
+        if self._session.get_providers()[0] != self._provider:
+            raise RuntimeError(f"{self._provider} could not be used")
+
+    def placement(self) -> list[tuple[str, str, str]]:
+        """The provider, operator and name of each node of a watched session."""
+        parts = self._session.get_provider_graph_assignment_info()
+        return [(p.ep_name, node.op_type, node.name) for p in parts for node in p.get_nodes()]
 
     def run(self, feeds: dict[str, Any], shapes_only: bool) -> dict[str, Any]:
         outputs = self._session.get_outputs()
@@ -142,6 +165,7 @@ class _Host:
             values = list(map(self._unwrap, self._session.run_with_ort_values(None, feeds)))
         else:
             values = self._session.run(None, feeds)
+        self._require_provider()
         if shapes_only:
             values = [
                 _hollow(value.shape) if getattr(value, "size", 0) > _SMALL else value
@@ -157,6 +181,7 @@ class _Host:
             started = time.perf_counter()
             self._session.run(None, feeds)
             seconds.append(time.perf_counter() - started)
+        self._require_provider()
         return seconds
 
     def load_seconds(self) -> float:

@@ -30,6 +30,10 @@ class UndecidedError(Exception):
     """The lab could not tell whether a fix works: it met a limit, or lacks the weights."""
 
 
+class _ExhaustedError(Exception):
+    pass
+
+
 @dataclass(frozen=True)
 class State:
     """The model after a sequence of repairs."""
@@ -68,8 +72,13 @@ class Search:
 
         Raises `UndecidedError`.
         """
+        attempts = len(self._examined)
         try:
             return _Descent(self, fault, repair).extend(self.start, frozenset())
+        except _ExhaustedError:
+            if len(self._examined) > attempts:
+                return None  # It ran, and nothing came of it.
+            raise UndecidedError("other fixes used up the attempts") from None
         except TaskFailed as failure:
             raise UndecidedError(str(failure)) from failure
 
@@ -79,7 +88,7 @@ class Search:
         steps = chain.steps(self._workshop.job)
         if steps not in self._examined:
             if len(self._examined) >= MOST_ATTEMPTS or time.monotonic() > self._deadline:
-                raise UndecidedError("the attempts are used up")
+                raise _ExhaustedError
             self._workshop.lab.options.progress(f"Trying a fix on {state.model.name}")
             has_run = self._workshop.follow(steps)
             if not has_run and not self.start.outline.has_weights:
@@ -88,7 +97,11 @@ class Search:
         model = self._examined[steps]
         if model and model.not_run:
             raise UndecidedError(model.not_run)
-        return self._state(chain, model, (*state.mended, fault)) if model else None
+        mended = (*state.mended, fault)
+        needs_gpu = any(each.rule.cause is Cause.CPU_FALLBACK for each in mended)
+        if model and model.probe and needs_gpu and not model.cuda:
+            raise UndecidedError("the fixed model could not be run on the GPU")
+        return self._state(chain, model, mended) if model else None
 
     def _state(self, chain: Chain, model: ModelFacts, mended: tuple[Ruling, ...]) -> State | None:
         if not (model.outline and model.probe):
@@ -158,7 +171,9 @@ class _Descent:
         is_wanted = fault.rule is self.wanted.rule
         for repair in self._choices(fault, state):
             after = self.search.attempt(state, fault, repair)
-            if after and not _persists(fault, after) and (result := self.extend(after, given_up)):
+            # A repair may bring back an earlier fault, as one opset conversion undoes another.
+            is_ahead = after and not any(_persists(mended, after) for mended in after.mended)
+            if after and is_ahead and (result := self.extend(after, given_up)):
                 return result
         return None if is_wanted else self.extend(state, given_up | {fault.rule.name})
 
@@ -174,7 +189,8 @@ class _Descent:
             # The rule may word the same repair anew for a model that has changed.
             repairs = [each for each in repairs if type(each) is type(self.repair)] or repairs
             repairs = [self.repair] if self.repair in repairs else repairs
-        return [variant for repair in repairs for variant in repair.variants()]
+        variants = (variant for repair in repairs for variant in repair.variants())
+        return [variant for variant in variants if variant.suits(state.outline)]
 
 
 def shows(fault: Ruling, state: State) -> bool:
@@ -183,7 +199,7 @@ def shows(fault: Ruling, state: State) -> bool:
     What only a table says, as of a kernel that CUDA lacks, no run on the CPU can verify.
     """
     cause = fault.rule.cause
-    if cause is Cause.CPU_FALLBACK and state.probe.provider == "cpu":
+    if cause is Cause.CPU_FALLBACK and fault.verdict.basis is not Basis.REPRODUCED:
         return False
     if any(repair.is_needed(state.outline) for repair in repairs_of(fault)):
         return True

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
+from diagnostics.cuda_wording import against_cpu, placement
 from diagnostics.facts.environment import Environment
-from diagnostics.facts.model import Probe
+from diagnostics.facts.model import CudaRun, Probe
 from diagnostics.lab.verify.interface import changed_values
 from diagnostics.lab.verify.search import Result, State
 from diagnostics.lab.verify.values import Values
@@ -28,12 +29,15 @@ def describe(result: Result, start: State, output: str, reporter: Environment) -
         f"{code(output)} {_outcome(probe)}, {_interface(start, state)}.",
         *(repair.claim(state.outline) for repair in state.chain.repairs),
         _results(values, state),
+        *_on_cuda(state.model.cuda),
         *(f"Not mended: {fault.verdict.title}." for fault in state.faults),
         *_limits(state, reporter),
     ]
+    cuda = state.model.cuda
+    proved = cuda.probe if cuda and cuda.works else probe
     return Verification(
-        release=probe.release,
-        provider=probe.provider,
+        release=proved.release,
+        provider=proved.provider,
         inputs=_inputs(probe, values),
         baseline="original" if values.baseline == "float32" else values.baseline,
         summary=" ".join(dict.fromkeys(filter(None, sentences))),
@@ -49,6 +53,14 @@ def _outcome(probe: Probe) -> str:
     if not probe.ran:
         return f"loads {where}, but could not be run"
     return f"loads and runs {where}" + (", though not at every size" if probe.failure else "")
+
+
+def _on_cuda(run: CudaRun | None) -> tuple[str, ...]:
+    if run is None:
+        return ()
+    if run.probe.failure or not run.computed:
+        return (f"It does not run {on_release(run.probe)}.", placement(run))
+    return (f"It {_outcome(run.probe)}.", placement(run), against_cpu(run.gap))
 
 
 def _interface(start: State, state: State) -> str:
@@ -95,7 +107,7 @@ def _limits(state: State, reporter: Environment) -> Iterator[str]:
     elif reporter.onnxruntime and series(reporter.onnxruntime) != series(state.probe.release):
         yield f"Not run on onnxruntime {series(reporter.onnxruntime)}."
     wants_gpu = reporter.cuda or reporter.gpu or {*reporter.providers} - {"cpu"}
-    if state.probe.provider == "cpu" and (wants_gpu or had_overflow):
+    if not state.model.cuda and (wants_gpu or had_overflow or state.model.provider == "cuda"):
         yield "Not run on a GPU."
 
 

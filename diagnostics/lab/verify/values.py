@@ -42,7 +42,7 @@ def compare_values(workshop: Workshop, fixed: ModelFacts) -> Values:
             kind,
             lab.runtime.python,
             runtime.python,
-            fixed.provider,
+            fixed.probe.provider,
             lab.step_seconds(original),
             tolerance,
             _shapes(original, fixed),

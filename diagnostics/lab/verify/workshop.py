@@ -1,5 +1,6 @@
 """A copy of one model in the lab, on which the steps of fixes are tried."""
 
+import contextlib
 import logging
 import uuid
 from dataclasses import replace
@@ -7,6 +8,7 @@ from dataclasses import replace
 from diagnostics.evidence.bundle import ModelFile
 from diagnostics.facts.model import ModelFacts
 from diagnostics.fixes.repairs.repair import Job
+from diagnostics.lab.cuda_run import NotRunOnGpu, run_on_cuda
 from diagnostics.lab.lab import Clues, Lab
 from diagnostics.report import Step
 
@@ -47,8 +49,14 @@ class Workshop:
         return not error
 
     def examine(self) -> ModelFacts:
-        """What the lab finds in `output`, under the original's name."""
-        return self.lab.examine(replace(self.file, path=self.output), self.clues)
+        """What the lab finds in `output`, under the original's name and on its providers."""
+        file = replace(self.file, path=self.output)
+        fixed = self.lab.examine(file, self.clues)
+        if self.model.cuda and fixed.probe:
+            with contextlib.suppress(NotRunOnGpu):
+                run = run_on_cuda(self.lab, file, fixed, self.clues, self.model.cuda.gpu)
+                return replace(fixed, cuda=run)
+        return fixed
 
     def _lay_out(self) -> None:
         if self._is_laid_out:

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from diagnostics.data import limits
 from diagnostics.data.kernels import DEFAULT_DOMAIN, Kernel, is_on_record
+from diagnostics.facts.errors.types import FLOAT_TYPES
 from diagnostics.facts.model import OperatorUse, Outline
 from diagnostics.versions import series
 
 STANDARD_DOMAINS = ("", "ai.onnx.ml")  # onnxruntime registers none of ONNX's preview domains.
 _NEED_NO_KERNEL = {"Constant"}
+_DATA_TYPES = {*FLOAT_TYPES, "int8", "uint8"}
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,11 @@ class Gap:
 
 def kernel_of(use: OperatorUse, provider: str = "cpu") -> Kernel:
     return Kernel(use.op, use.since, provider, use.domain or DEFAULT_DOMAIN)
+
+
+def works_on_data(use: OperatorUse) -> bool:
+    """Wider integers mostly hold shapes."""
+    return any(dtype in _DATA_TYPES for _, dtype in use.types)
 
 
 def gap_of(use: OperatorUse, release: str, provider: str = "cpu") -> Gap | None:

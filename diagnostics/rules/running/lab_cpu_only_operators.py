@@ -7,17 +7,15 @@ kernel tables predict which they are. Integer nodes are left out: they compute s
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
-from diagnostics.facts.errors.types import FLOAT_TYPES
 from diagnostics.facts.facts import Facts
 from diagnostics.fixes.repairs.script import spelled
 from diagnostics.model_wording import places
 from diagnostics.quoting import code, listing
 from diagnostics.report import Basis, Evidence, Severity
 from diagnostics.rules._lab import judged_release, outlined
-from diagnostics.rules.loading._lab_kernels import Gap, gap_of, predicted_gaps
+from diagnostics.rules.loading._lab_kernels import Gap, gap_of, predicted_gaps, works_on_data
 from diagnostics.rules.rule import Verdict, rule
-
-_DATA_TYPES = {*FLOAT_TYPES, "int8", "uint8"}
+from diagnostics.versions import series
 
 
 @rule(Cause.CPU_FALLBACK)
@@ -26,10 +24,12 @@ def check(facts: Facts) -> Iterator[Verdict]:
         if "cuda" not in (model.provider, *facts.environment.providers):
             continue
         release = judged_release(model, facts)
+        if model.cuda and series(model.cuda.probe.release) == series(release):
+            continue  # What a GPU showed needs no prediction.
         gaps = [
             gap
             for gap in predicted_gaps(outline, release, "cuda")
-            if _DATA_TYPES & {dtype for _, dtype in gap.use.types} and not gap_of(gap.use, release)
+            if works_on_data(gap.use) and not gap_of(gap.use, release)
         ]
         if gaps:
             yield Verdict(

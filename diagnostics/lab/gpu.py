@@ -1,0 +1,104 @@
+"""Whether this machine can run models on CUDA, proved by running one in the sandbox."""
+
+import contextlib
+from dataclasses import dataclass, replace
+from importlib import metadata
+
+from diagnostics.lab.gpu_faults import (
+    BOTH_PACKAGES,
+    CPU_PACKAGE,
+    NO_DRIVER,
+    GpuFault,
+    fault_behind,
+    quotable,
+)
+from diagnostics.lab.lab import Lab, TaskFailed
+from diagnostics.lab.plan import Driver
+from diagnostics.lab.runtimes import Runtime, installed_runtime
+from diagnostics.lab.sandbox import SandboxUnavailable
+from diagnostics.options import Options
+from diagnostics.quoting import code
+
+START_SECONDS = 60  # CUDA's first call loads its libraries, and may compile kernels for the GPU.
+
+
+@dataclass(frozen=True)
+class GpuStatus:
+    fault: GpuFault | None = None
+    gpu: str | None = None
+    driver: str | None = None
+    cuda: str | None = None  # The version that onnxruntime was built for.
+    onnxruntime: str | None = None
+
+    @property
+    def fit(self) -> bool:
+        return self.fault is None
+
+    @property
+    def reason(self) -> str:
+        """For the machine's operator: what is wrong, and how to mend it."""
+        return (
+            f"CUDA cannot be used: {self.fault.clause}. {self.fault.remedy}" if self.fault else ""
+        )
+
+
+def inspect_gpu(options: Options) -> GpuStatus:
+    """Test this machine anew, in a lab of its own."""
+    try:
+        with Lab(replace(options, run=True, provider="cuda")) as lab:
+            return prove_gpu(lab)
+    except SandboxUnavailable as error:
+        clause = f"there is no sandbox here, as {error}"
+        return GpuStatus(GpuFault(clause, "`onnx-triage check` says how to get one."))
+    except OSError as error:
+        clause = f"the lab could not start ({error.strerror})"
+        return GpuStatus(GpuFault(clause, "Check the temporary folder and its disk."))
+
+
+def prove_gpu(lab: Lab) -> GpuStatus:
+    """Only the test model's run makes a machine fit. The driver is asked for names and reasons."""
+    if fault := package_fault():
+        return GpuStatus(fault)
+    runtime = cuda_runtime()
+    lab.options.progress("Testing the GPU")
+    try:
+        error = lab.call(
+            "diagnostics.lab.inside.cuda_proof:prove",
+            str,
+            seconds=3 * START_SECONDS,
+            python=runtime.python,
+            step_seconds=START_SECONDS,
+        )
+    except TaskFailed as failure:
+        error = str(failure)
+    driver = Driver(is_installed=True)
+    with contextlib.suppress(TaskFailed):
+        driver = lab.call("diagnostics.lab.inside.cuda_driver:ask_driver", Driver)
+    fault = _explain(error, driver) if error else None
+    return GpuStatus(fault, driver.gpu, driver.version, driver.built_for, runtime.version)
+
+
+def cuda_runtime() -> Runtime:
+    """CUDA runs on the installed release only: the others are CPU builds."""
+    return installed_runtime()
+
+
+def package_fault() -> GpuFault | None:
+    if not any(metadata.distributions(name="onnxruntime-gpu")):
+        return CPU_PACKAGE
+    return BOTH_PACKAGES if any(metadata.distributions(name="onnxruntime")) else None
+
+
+def _explain(error: str, driver: Driver) -> GpuFault:
+    # onnxruntime names only the first library that it misses, and may crash without a driver.
+    if not driver.is_installed:
+        return NO_DRIVER
+    at_start = f"CUDA failure {driver.error}:" if driver.error else ""
+    return (
+        fault_behind(at_start)
+        or fault_behind(error)
+        or GpuFault(
+            f"a sound test model fails on it with {code(quotable(error), 300)}",
+            "Check the GPU with `nvidia-smi`, and install again with `make gpu`.",
+        )
+    )

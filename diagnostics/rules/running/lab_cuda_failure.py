@@ -1,0 +1,41 @@
+"""The model fails on CUDA, and works on the CPU with the same release and inputs.
+
+The lab has ruled out its own machine: a sound model still runs there, and the failure repeats.
+"""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.fixes.bindings import in_binding
+from diagnostics.fixes.steps import literal
+from diagnostics.model_wording import essence
+from diagnostics.quoting import code
+from diagnostics.report import Basis, Fix
+from diagnostics.rules._lab import lab_error, reproduced, run_on_cuda
+from diagnostics.rules.rule import Verdict, rule
+
+
+@rule(Cause.RUNTIME_BUG)
+def check(facts: Facts) -> Iterator[Verdict]:
+    for model, run in run_on_cuda(facts):
+        if not (fault := run.fault):
+            continue
+        does = "crashes" if fault.ending == "crashed" else "fails"
+        on_cpu = "loads" if fault.stage == "load" else "runs with those inputs"
+        session = f'{literal(model.name)}, providers=["CPUExecutionProvider"]'
+        yield Verdict(
+            title=f"The CUDA provider {does} while it {fault.stage}s this model",
+            explanation=f"{reproduced(model, fault)}, twice, on {code(run.gpu)}: "
+            f"{code(essence(fault.message), 300)}. On that release's CPU provider it {on_cpu}.",
+            evidence=[lab_error(model, fault)],
+            fixes=[
+                Fix(
+                    "Use the CPU provider for this model until the CUDA provider can take it. "
+                    "`onnx-triage shrink --provider cuda` cuts it down to the nodes that fail.",
+                    in_binding(facts, python=f"session = onnxruntime.InferenceSession({session})"),
+                )
+            ],
+            basis=Basis.REPRODUCED,
+            model=model,
+        )
