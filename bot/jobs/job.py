@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from bot.events import Event
 from bot.jobs.parcel import Parcel
-from bot.task import Task
+from bot.task import Sections, Task
 
 WORKFLOW = "job"
 JOBS_QUEUE = "jobs"
@@ -35,6 +35,7 @@ class Work(BaseModel):
     event: Event | None = None
     task: Task | None = None
     report: dict[str, Any] | None = None
+    sections: Sections = {}
     parcel: Parcel | None = None
 
     def encode(self) -> str:

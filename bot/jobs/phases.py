@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bot import triage
-from bot.examine import diagnose_files, download_files, job_folder
+from bot.examine import diagnose_files, download_files, investigate_files, job_folder
 from bot.github.client import GitHub
 from bot.jobs.gpu import concerns_gpu, inspect_this_gpu, noting_no_gpu
 from bot.jobs.job import Job, Phase, Work
@@ -80,13 +80,14 @@ class Phases:
             sent.mkdir()
             files = download_files(task, sent, self.settings)
             report = diagnose_files(task, files, folder, self.settings)
+            sections = investigate_files(task, files, folder, self.settings)
             if files:
                 _require_space(folder)
             if concerns_gpu(task, report):
                 report = noting_no_gpu(report)
                 if task.gpu != "never" and self.roster.has_fit_gpu():
                     parcel = send_parcel(self.store.database, job.id, sent, files)
-        work = Work(task=task, report=report.to_json(), parcel=parcel)
+        work = Work(task=task, report=report.to_json(), sections=sections, parcel=parcel)
         return {"phase": Phase.PUBLISH, "work": work.encode()}
 
     def _publish(self, job: Job) -> Changes:
@@ -95,7 +96,8 @@ class Phases:
         if self.store.is_overtaken(job):
             detail = "A later diagnosis of the issue took its place."
             return finished(Outcome(kind=job.outcome or "overtaken", detail=detail))
-        outcome = triage.publish(work.task, Report.from_json(work.report), self._context(job))
+        report = Report.from_json(work.report)
+        outcome = triage.publish(work.task, report, self._context(job), work.sections)
         return finished(outcome) | ({"phase": Phase.GPU, "requeue_in": 0} if work.parcel else {})
 
     def _examine_on_gpu(self, job: Job) -> Changes:
@@ -104,12 +106,13 @@ class Phases:
         with job_folder(self.folder) as folder:
             files = receive_parcel(self.store.database, job.id, work.parcel, folder / "parcel")
             report = diagnose_files(work.task, files, folder, self.settings, provider="cuda")
+            sections = investigate_files(work.task, files, folder, self.settings, provider="cuda")
             _require_space(folder)
         # If the GPU broke meanwhile, the report would blame the model for this machine's fault.
         if not (gpu := inspect_this_gpu(self.settings)).fit:
             self.on_unfit_gpu(gpu)
             raise NotNowError(f"The GPU runner became {gpu}")
-        work = Work(task=work.task, report=report.to_json())
+        work = Work(task=work.task, report=report.to_json(), sections=sections)
         return {"phase": Phase.PUBLISH, "work": work.encode(), "requeue_in": 0}
 
     def _daily(self, job: Job) -> Changes:
