@@ -184,10 +184,11 @@ def _report(inquiry: Inquiry, search: _Search, blame: str) -> None:
 
 def _summary(search: _Search, changes: list[dict[str, Any]], is_blamed: bool) -> str:
     if changes:
-        turns = (
-            f"{_VERBS[change['becomes']]} between {change['from']} and {change['to']}"
-            for change in changes
-        )
+        places: dict[str, list[str]] = {}
+        for change in changes:
+            where = f"between {change['from']} and {change['to']}"
+            places.setdefault(_VERBS[change["becomes"]], []).append(where)
+        turns = (f"{verb} {', and again '.join(where)}" for verb, where in places.items())
         return f"The model {join_words(turns)}."
     releases, behaviours = zip(*search.tried, strict=True)
     where = (

@@ -2,20 +2,17 @@
 
 from dataclasses import asdict, replace
 
-from diagnostics.fixes.steps import literal
 from diagnostics.lab.investigations.baselines import pairs_to_compare
-from diagnostics.lab.investigations.comparing import Divergence, KeepList
+from diagnostics.lab.investigations.comparing import Divergence
 from diagnostics.lab.investigations.diagram import draw
 from diagnostics.lab.investigations.inquiry import CannotInvestigate, Inquiry
+from diagnostics.lab.investigations.keep_list import add_keep_list, is_lowered
 from diagnostics.lab.investigations.optimizer import blame_optimizer
-from diagnostics.lab.investigations.result import Code, Table
-from diagnostics.lab.investigations.rounding import FLOAT16, QUANTIZED, rounding_of
+from diagnostics.lab.investigations.result import Table
 from diagnostics.lab.investigations.trials import Side, share
 from diagnostics.lab.investigations.wording import inputs_name, side_name
-from diagnostics.model_wording import count, place
-from diagnostics.quoting import code, listing
-
-_MOST_NODES_LISTED = 60
+from diagnostics.model_wording import place
+from diagnostics.quoting import code
 
 
 def compare(inquiry: Inquiry) -> None:
@@ -62,11 +59,13 @@ def _compare_outputs(inquiry: Inquiry, table: Table) -> list[tuple[Side, Side]]:
         if not pairs:
             result.blocks.append(table)
             result.say(
-                f"{code(inquiry.model.name)} ran on {side_name(subject)},",
+                f"{code(inquiry.model.name)} ran on {side_name(inquiry.side)},",
                 f"with {inputs_name(inquiry)}.",
                 "A difference is the largest one, as a share of the baseline's largest value.",
                 f"Up to {share(rounding.tolerance)} counts as rounding ({rounding.name}).",
             )
+        if subject.kind == "float16":
+            result.say("Against float32, every result was rounded to float16 before its next use.")
         pairs.append((baseline, subject))
         for gap in gaps[:4]:
             absolute = f"{gap.absolute:.2g}" if gap.kind == "values" else ""
@@ -120,15 +119,16 @@ def _explain(inquiry: Inquiry, baseline: Side, subject: Side) -> None:
         )
         return
     inquiry.progress("Looking for the first node that diverges")
-    question: dict[str, object] = {
-        "baseline": baseline,
-        "subject": subject,
-        "inputs": inquiry.inputs,
-    }
-    question |= {"tolerance": inquiry.rounding.tolerance}
-    if found := inquiry.seek("locate:first_divergence", Divergence, None, **question):
+    if found := inquiry.seek(
+        "locate:first_divergence",
+        Divergence,
+        baseline=baseline,
+        subject=subject,
+        inputs=inquiry.inputs,
+        tolerance=inquiry.rounding.tolerance,
+    ):
         result.summary += f" They part at {_node_name(found)}."
-        result.say(_divergence(inquiry, found, baseline, subject))
+        result.say(_divergence(found))
         _record(inquiry, found)
     else:
         inquiry.budget.check()
@@ -136,13 +136,8 @@ def _explain(inquiry: Inquiry, baseline: Side, subject: Side) -> None:
 
     if subject.kind == "float16" and not _hidden_difference_shows(inquiry, baseline):
         result.say("The CPU provider hides this, because it computes float16 nodes in float32.")
-    own, other = rounding_of(inquiry.outline), inquiry.models[0].outline
-    is_lowered = baseline.kind == "float32" or (other is not None and rounding_of(other) < own)
-    if is_lowered and own in (FLOAT16, QUANTIZED):
-        inquiry.progress("Searching for what to keep in full precision")
-        by_node = own == QUANTIZED  # The quantizer takes nodes, the float16 converter operators.
-        keep = inquiry.seek("keeping:keep_list", KeepList, None, by_node=by_node, **question)
-        _report_keep_list(inquiry, keep, by_node)
+    if is_lowered(inquiry, baseline):
+        add_keep_list(inquiry, baseline, subject)
     elif replace(baseline, level=subject.level) == subject:
         result.summary += f" {blame_optimizer(inquiry, subject)}".rstrip()
 
@@ -151,11 +146,11 @@ def _hidden_difference_shows(inquiry: Inquiry, baseline: Side) -> bool:
     return bool(inquiry.observe(inquiry.side).failure) or inquiry.differ(baseline, inquiry.side)
 
 
-def _divergence(inquiry: Inquiry, found: Divergence, baseline: Side, subject: Side) -> str:
+def _divergence(found: Divergence) -> str:
     value = code(found.gap.value)
     if found.gap.kind == "non-finite":
-        where = _name(inquiry, baseline if found.non_finite_in_baseline else subject)
-        return f"Its result {value} is the first to turn NaN or infinite, in {where}."
+        where = ", in the baseline" if found.non_finite_in_baseline else ""
+        return f"Its result {value} is the first to turn NaN or infinite{where}."
     how = "has another shape" if found.gap.kind == "shape" else f"differs by {found.gap.describe()}"
     if found.before is None:
         return f"Cut off before that node, the model agrees. With it, {value} {how}."
@@ -166,36 +161,6 @@ def _divergence(inquiry: Inquiry, found: Divergence, baseline: Side, subject: Si
 def _record(inquiry: Inquiry, found: Divergence) -> None:
     inquiry.result.facts["first_node"] = {**asdict(found.node), "kind": found.gap.kind}
     inquiry.result.blocks.append(draw(found.picture))
-
-
-def _report_keep_list(inquiry: Inquiry, keep: KeepList | None, by_node: bool) -> None:
-    result = inquiry.result
-    if keep is None:
-        inquiry.budget.check()
-        result.say("No choice of operators in full precision brought the outputs within rounding.")
-        return
-    names = [node.label for node in keep.nodes]
-    result.facts["keep"] = {"ops": list(keep.ops), "nodes": names, "remaining": keep.gap.to_json()}
-    what = f"{len(names):,} of the {count(keep.of_nodes, 'converted node')}"
-    kept = f"these {listing(keep.ops, 12)} nodes" if by_node else listing(keep.ops, 20)
-    result.say(
-        f"Keep {kept} in float32. Checked: with {what} put back in float32, the largest",
-        f"difference on {count(keep.input_sets, 'set')} of inputs is {keep.gap.describe()}.",
-        f"Run onnxruntime's {'quantizer' if by_node else 'float16 converter'} on the float32",
-        "model again, with:",
-    )
-    if by_node and all(node.name for node in keep.nodes) and len(names) <= _MOST_NODES_LISTED:
-        entries = "".join(f"    {literal(name)},\n" for name in names)
-        result.blocks.append(Code("python", f"nodes_to_exclude=[\n{entries}]"))
-    elif by_node:
-        ops = ", ".join(map(literal, keep.ops))
-        excluded = f"[node.name for node in model.graph.node if node.op_type in [{ops}]]"
-        result.blocks.append(Code("python", f"nodes_to_exclude={excluded}"))
-    else:
-        ops = ", ".join(map(literal, keep.ops))
-        result.blocks.append(Code("python", f"op_block_list=[*DEFAULT_OP_BLOCK_LIST, {ops}]"))
-    if not keep.is_minimal:
-        inquiry.budget.check()
 
 
 def _node_name(found: Divergence) -> str:

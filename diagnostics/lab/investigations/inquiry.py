@@ -95,7 +95,7 @@ class Inquiry:
         bundle.models = bundle.models[:wanted]
         documents = tuple(bundle.documents)
         facts = Facts(documents, read_environment(documents))
-        self.reported = facts.environment.onnxruntime
+        self.environment = facts.environment
         if result.name == "bisect" or len(request.releases) > 1:
             lab.share(*self._runtimes.paths())
 
@@ -161,9 +161,9 @@ class Inquiry:
     def release(self, version: str) -> str:
         if version != "reported":
             return resolve_release(version)
-        if not self.reported:
+        if not self.environment.onnxruntime:
             raise RuntimeUnavailable("The report names no onnxruntime release.")
-        return resolve_release(self.reported)
+        return resolve_release(self.environment.onnxruntime)
 
     def on_release(self, version: str) -> Side:
         """The side under test, on another release. Raises `RuntimeUnavailable`."""

@@ -90,7 +90,7 @@ def _find_failure(inquiry: Inquiry) -> Target:
 def _symptom(target: Target) -> str:
     if target.baseline:
         return (
-            f"gives other values on {side_name(target.side)} than on {side_name(target.baseline)}"
+            f"gives other values on {side_name(target.side)} than {side_name(target.baseline)} does"
         )
     return f"{target.failure.describe(300)} on {side_name(target.side)}"
 

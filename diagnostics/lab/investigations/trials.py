@@ -92,7 +92,7 @@ class Gap:
     def describe(self) -> str:
         if self.kind != "values":
             return "another shape" if self.kind == "shape" else "NaN or infinity on one side"
-        return share(self.relative) if self.relative else "none"
+        return share(self.relative) if self.relative else "0"
 
     def to_json(self) -> dict[str, Any]:
         sizes = {"relative": self.relative, "absolute": self.absolute}

@@ -21,9 +21,9 @@ def side_name(side: Side) -> str:
         case "expected":
             return "the attached outputs"
         case "float32":
-            return f"{runtime} in float32"
+            return "the model in float32"
         case "float16":
-            return f"{runtime} in true float16"
+            return f"{runtime} with every result rounded to float16"
     if side.level == "all":
         return runtime
     return f"{runtime} with {'no' if side.level == 'off' else side.level} optimization"

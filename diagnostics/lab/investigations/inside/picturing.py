@@ -6,6 +6,7 @@ import numpy as np
 from onnx import helper
 
 from diagnostics.lab.inside import graphs
+from diagnostics.lab.inside.skeleton import small_array
 from diagnostics.lab.investigations.diagram import MOST_BOXES, Arrow, Box, Picture
 from diagnostics.lab.investigations.inside.cutting import Cutter
 
@@ -59,7 +60,7 @@ def picture_around(cutter: Cutter, positions: Sequence[int]) -> Picture:
 
 
 def _label(cutter: Cutter, name: str) -> str:
-    value = cutter.values.get(name)
+    value = cutter.values.get(name, small_array(cutter.constants.get(name)))
     if isinstance(value, np.ndarray):
         dtype = graphs.element_name(helper.np_dtype_to_tensor_dtype(value.dtype))
         is_telling = value.dtype.kind == "i" and value.size <= _SHOWN_ELEMENTS

@@ -1,6 +1,7 @@
 """The task that makes a case's data small, and its model as plain as the failure allows."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -18,6 +19,7 @@ from diagnostics.lab.investigations.trials import Budget, OutOfTime
 
 SMALL = 16  # Elements. A tensor this small can be read at a glance.
 MAX_WHOLE_BYTES = 1 << 30
+_SHORT_NAME = re.compile(r"[A-Za-z_]\w{0,15}", re.ASCII)
 _SMALLER_SIZES = (2, 3, 4, 8)  # Not 1, which broadcasts and so changes what a model means.
 
 
@@ -51,6 +53,8 @@ def simplify(target: Target, budget: Budget) -> None:
         if shrinker.needs_feeds:
             attempt(_declare_input_shapes)
         attempt(_declare_outputs)
+        attempt(_shorten_value_names)
+        attempt(_drop_node_names)
 
 
 def weight_bytes(case: Case) -> int:
@@ -141,6 +145,38 @@ def _declare_outputs(case: Case) -> None:
         inferred = typed.types.get(value.name)
         if inferred and inferred.tensor_type.HasField("shape"):
             value.type.CopyFrom(without_invented_names(inferred))
+
+
+def _shorten_value_names(case: Case) -> None:
+    """Exporters' names would fill the lines of the text form."""
+    graph = case.graph
+    groups = {
+        "w": [tensor.name for tensor in graph.initializer],
+        "x": [value.name for value in graph.input],
+        "y": [value.name for value in graph.output],
+        "t": [name for node in graph.node for name in node.output],
+    }
+    names: dict[str, str] = {}
+    for letter, group in groups.items():
+        long = [name for name in group if name and not _SHORT_NAME.fullmatch(name)]
+        for number, name in enumerate(long):
+            names.setdefault(name, f"{letter}{number if long[1:] else ''}")
+    for inner, _ in graphs.walk(graph):
+        for tensor in inner.initializer:
+            tensor.name = names.get(tensor.name, tensor.name)
+        for node in inner.node:
+            for listed in (node.input, node.output):
+                listed[:] = [names.get(name, name) for name in listed]
+    for value in _declarations(graph):
+        value.name = names.get(value.name, value.name)
+    for name in [name for name in case.feeds if name in names]:
+        case.feeds[names[name]] = case.feeds.pop(name)
+
+
+def _drop_node_names(case: Case) -> None:
+    for graph, _ in graphs.walk(case.graph):
+        for node in graph.node:
+            node.ClearField("name")
 
 
 def _declarations(outer: GraphProto) -> Iterator[ValueInfoProto]:
