@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from diagnostics.data import limits
 from diagnostics.facts.model import Outline
 from diagnostics.fixes.repairs.repair import Job, Repair, Stage
 from diagnostics.fixes.repairs.script import Edit, fill, literal
@@ -16,6 +17,8 @@ _NEW_MEANING = {
     "LogSoftmax": 13,
     "Resize": 11,
     "RoiAlign": 16,
+    "ScatterElements": 29,  # Earlier kernels take reduction="mean" and ignore it.
+    "ScatterND": 29,
     "Softmax": 13,
 }
 
@@ -45,6 +48,10 @@ _ALL_OPSETS = "[opset for part in (model, *model.functions) for opset in part.op
 def restamp_is_safe(ops: Iterable[str], old: int, new: int) -> bool:
     """Whether a model of these operators, restamped, either keeps its meaning or fails to load."""
     return not any(min(old, new) < _NEW_MEANING.get(op, 0) <= max(old, new) for op in ops)
+
+
+def _keeps_meaning(outline: Outline, version: int) -> bool:
+    return restamp_is_safe((use.op for use in outline.operators), outline.opset or 0, version)
 
 
 @dataclass(frozen=True)
@@ -98,9 +105,13 @@ class RestampOpset(Repair):
 
 @dataclass(frozen=True)
 class _CheckedRestamp(RestampOpset):
-    """For an opset that the converter does not know, or has no way down from."""
+    """For an opset that the converter does not know. Where it does and refuses, it has a reason."""
 
     needs_baseline = True
+
+    def suits(self, outline: Outline) -> bool:
+        is_unknown = (outline.opset or 0) > limits.newest("onnx").opset
+        return is_unknown and _keeps_meaning(outline, self.version)
 
 
 @dataclass(frozen=True)
@@ -109,9 +120,10 @@ class _ConvertKeepingFunctions(ConvertOpset):
 
     needs_baseline = True
 
+    def suits(self, outline: Outline) -> bool:
+        return bool(outline.functions) and _keeps_meaning(outline, self.version)
+
     def actions(self, job: Job) -> Sequence[Edit]:
-        if job.functions is False:
-            return super().actions(job)
         script = fill(
             _CONVERT,
             before="functions = list(model.functions)",

@@ -88,6 +88,10 @@ class Repair(ABC):
         """Ways to the same end, best first. The lab offers the first that works."""
         return (self,)
 
+    def suits(self, outline: Outline) -> bool:
+        """Whether this variant may be tried on the model: a run would not show every harm."""
+        return True
+
     def absorb(self, later: "Repair") -> "Repair | None":
         """One repair that does the work of this and a later one, if there is such a repair."""
         return None

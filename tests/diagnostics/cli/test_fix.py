@@ -10,19 +10,11 @@ from click.testing import CliRunner
 
 from bot.cli import main
 from diagnostics.fixing import OutputError, fix_model
-from diagnostics.lab.lab import Lab
 from diagnostics.options import Options
 from tests.support.models import write_model
 from tests.support.models.blocks import WithData, dense_external, save
 
 OPTIONS = Options(trusted=True)
-
-
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    with Lab(OPTIONS) as lab:
-        lab.share(tmp_path_factory.getbasetemp())
-        yield lab
 
 
 @pytest.fixture
@@ -69,39 +61,39 @@ def test_an_output_that_cannot_be_written_is_refused(external, output):
     assert external.read_bytes() == before
 
 
-def test_external_data_goes_with_the_model_to_another_folder(external, lab):
+def test_external_data_goes_with_the_model_to_another_folder(external, warm_lab):
     output = external.parent / "out" / "fixed.onnx"
-    files = fix_model(external, output, options=OPTIONS, lab=lab).files
+    files = fix_model(external, output, options=OPTIONS, lab=warm_lab).files
     assert files == (output, output.with_name("model.onnx.data"))
     assert runs(output)
 
 
-def test_beside_the_original_the_data_is_shared(external, lab):
-    fix_model(external, external.with_name("fixed.onnx"), options=OPTIONS, lab=lab)
+def test_beside_the_original_the_data_is_shared(external, warm_lab):
+    fix_model(external, external.with_name("fixed.onnx"), options=OPTIONS, lab=warm_lab)
     assert runs(external.with_name("fixed.onnx"))
     assert len(list(external.parent.glob("*.data"))) == 1
 
 
 @pytest.mark.parametrize("output", ["model.onnx.data", "out/fixed.onnx"])
-def test_no_data_file_is_overwritten(external, lab, output):
+def test_no_data_file_is_overwritten(external, warm_lab, output):
     (external.parent / "out" / "model.onnx.data").write_bytes(b"another model's")
     before = {path: path.read_bytes() for path in external.parent.rglob("*.*")}
     with pytest.raises(OutputError):
-        fix_model(external, external.parent / output, options=OPTIONS, lab=lab)
+        fix_model(external, external.parent / output, options=OPTIONS, lab=warm_lab)
     assert {path: path.read_bytes() for path in external.parent.rglob("*.*")} == before
 
 
-def test_the_model_may_come_in_an_archive(external, lab):
+def test_the_model_may_come_in_an_archive(external, warm_lab):
     with zipfile.ZipFile(archive := external.with_name("model.zip"), "w") as file:
         for name in ("model.onnx", "model.onnx.data"):
             file.write(external.with_name(name), name)
     output = external.parent / "out" / "fixed.onnx"
-    assert fix_model(archive, output, options=OPTIONS, lab=lab).fix.status == "verified"
+    assert fix_model(archive, output, options=OPTIONS, lab=warm_lab).fix.status == "verified"
     assert runs(output)
 
 
-def test_the_fix_for_another_model_is_not_taken_for_this_ones(tmp_path, lab):
+def test_the_fix_for_another_model_is_not_taken_for_this_ones(tmp_path, warm_lab):
     healthy = write_model("ok_dynamic_dims", tmp_path)
     (tmp_path / "other").mkdir()
     namesake = shutil.move(write_model("where_bool", tmp_path), tmp_path / "other" / healthy.name)
-    assert fix_model(healthy, tmp_path / "out.onnx", [namesake], OPTIONS, lab).fix is None
+    assert fix_model(healthy, tmp_path / "out.onnx", [namesake], OPTIONS, warm_lab).fix is None

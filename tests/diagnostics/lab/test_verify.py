@@ -1,17 +1,14 @@
 """Fixes are run in the real lab; only those that work are offered."""
 
-import tempfile
 from pathlib import Path
 
 import numpy as np
-import onnx
 import pytest
 from onnx import helper
 
 from diagnostics.fixes.repairs.cast_around import CastAround
 from diagnostics.fixes.repairs.script import Edit
 from diagnostics.fixes.repairs.unique_names import UniqueNodeNames
-from diagnostics.lab.lab import Lab
 from diagnostics.lab.verify import search
 from diagnostics.options import IssueText, Options
 from diagnostics.pipeline import diagnose
@@ -22,6 +19,7 @@ from tests.support.models.blocks import (
     F64,
     I64,
     const,
+    dense,
     model,
     node,
     save,
@@ -33,25 +31,14 @@ OPTIONS = Options(trusted=True)
 WONNX = IssueText('IrError(Type(ParametrizedDimensionUnsupported("batch")))')
 
 
-@pytest.fixture(scope="module")
-def lab():
-    with Lab(OPTIONS) as lab:
-        yield lab
-
-
 @pytest.fixture
-def folder(lab):
-    return Path(tempfile.mkdtemp(dir=lab.shelf))
-
-
-@pytest.fixture
-def report_on(lab, folder):
+def report_on(warm_lab, tmp_path):
     def report_on(subject, *others, options=OPTIONS):
         if isinstance(subject, str):
-            subject = write_model(subject, folder)
+            subject = write_model(subject, tmp_path)
         elif not isinstance(subject, Path):
-            subject = save(subject, folder / "model.onnx")
-        return diagnose([subject, *others], options, lab)
+            subject = save(subject, tmp_path / "model.onnx")
+        return diagnose([subject, *others], options, warm_lab)
 
     return report_on
 
@@ -98,9 +85,10 @@ def test_each_fault_that_can_be_mended_gets_a_verified_fix(report_on, case, base
     assert (fix.verification.baseline, fix.verification.inputs) == (baseline, "made-up")
 
 
-def test_the_summary_says_what_was_seen(report_on, lab):
+def test_the_summary_says_what_was_seen(report_on, warm_lab):
+    release = warm_lab.runtime.version
     assert verified(report_on("where_bool")).verification.summary == (
-        f"`where_bool.fixed.onnx` loads and runs on onnxruntime {lab.runtime.version} (CPU), with "
+        f"`where_bool.fixed.onnx` loads and runs on onnxruntime {release} (CPU), with "
         "the same inputs and outputs. Its results match the ONNX reference evaluator at 2 sizes, "
         "on made-up inputs (largest difference 0)."
     )
@@ -210,7 +198,27 @@ def test_a_fix_that_the_lab_cannot_finish_is_offered_as_not_run(report_on, monke
 
 def test_the_attempts_are_bounded(report_on, monkeypatch):
     monkeypatch.setattr(search, "MOST_ATTEMPTS", 1)
-    assert [fix.status for fix in model_fixes(report_on("wrong_output_shape"))] == ["not-run"]
+    assert model_fixes(report_on("wrong_output_shape")) == []  # Its second variant would work.
+    assert [fix.status for fix in model_fixes(report_on("conv_double"))] == ["verified", "not-run"]
+
+
+def test_repairs_that_undo_each_other_end_the_search(report_on):
+    proto = model([node("Expm1", "x", "y")], [value("x", F32, 4)], [value("y", F32, 4)], opset=29)
+    messages = []
+    report = report_on(proto, options=Options(trusted=True, progress=messages.append))
+    assert (report.cause, model_fixes(report)) == ("opset-too-new", [])
+    assert len(messages) < 5
+
+
+def test_an_opset_that_the_converter_does_not_know_is_restamped(report_on):
+    assert verified(report_on(dense(opset=99))).advice.startswith("Declare opset")
+
+
+def test_what_the_converter_refuses_is_not_restamped(report_on):
+    scatter = node("ScatterElements", "x at x", "y", reduction="mean")
+    inputs, outputs = [value("x", F32, 2)], [value("y", F32, 2)]
+    proto = model([scatter], inputs, outputs, [const("at", [0, 1])], opset=29)
+    assert model_fixes(report_on(proto)) == []
 
 
 def test_a_run_on_the_cpu_verifies_no_claim_about_cuda(report_on):
@@ -262,21 +270,20 @@ def test_int32_inputs(report_on):
     assert seen.baseline == "original"
 
 
-def test_opset_conversion_keeps_local_functions(lab, folder):
+def test_opset_conversion_keeps_local_functions(warm_lab, tmp_path):
     proto = CASES["ok_local_function"].build()
-    proto.opset_import[0].version = onnx.defs.onnx_opset_version() + 1
-    proto.functions[0].opset_import[0].version = proto.opset_import[0].version
+    proto.opset_import[0].version = proto.functions[0].opset_import[0].version = 29
     mended = []
-    report = diagnose([save(proto, folder / "model.onnx")], OPTIONS, lab, mended.append)
-    assert verified(report).verification.baseline == "reference"
+    report = diagnose([save(proto, tmp_path / "model.onnx")], OPTIONS, warm_lab, mended.append)
+    assert verified(report).advice.startswith("Convert")
     assert mended[0].outline.functions == ("com.example:FusedSwish",)
 
 
-def test_attached_inputs_are_used(report_on, folder):
+def test_attached_inputs_are_used(report_on, tmp_path):
     masks = np.random.default_rng(0).random((3, 7, 4)) < 0.5
-    np.savez(folder / "inputs.npz", **dict(zip(("cond", "a", "b"), masks, strict=True)))
+    np.savez(tmp_path / "inputs.npz", **dict(zip(("cond", "a", "b"), masks, strict=True)))
     assert (
-        verified(report_on("where_bool", folder / "inputs.npz")).verification.inputs == "attached"
+        verified(report_on("where_bool", tmp_path / "inputs.npz")).verification.inputs == "attached"
     )
 
 
@@ -288,27 +295,27 @@ def test_a_model_that_draws_random_numbers_has_no_baseline(report_on):
     assert "random" in seen.summary
 
 
-def test_a_graph_without_its_weights_is_mended_as_far_as_it_can_be(report_on, folder):
+def test_a_graph_without_its_weights_is_mended_as_far_as_it_can_be(report_on, tmp_path):
     proto = CASES["external_data_absent"].build().model
     proto.graph.node[1].name = proto.graph.node[0].name
-    path = save(proto, folder / "model.onnx")
+    path = save(proto, tmp_path / "model.onnx")
     seen = verified(report_on(path, options=Options(trusted=False))).verification
     assert seen.baseline is None
     assert "zeros for its absent weights" in seen.summary
     assert "No baseline could run" in seen.summary
 
 
-def test_awkward_names_stay_data_in_the_lab(report_on, folder):
+def test_awkward_names_stay_data_in_the_lab(report_on, tmp_path):
     name = "a b'c\"d $(touch owned)\nnext"
     proto = model(
         [helper.make_node("Relu", [name], ["y"])],
         [value(name, F32, "batch", name)],
         [value("y", F32, "batch", name)],
     )
-    fix = verified(report_on(save(proto, folder / "-my $(model)'s.onnx"), WONNX))
+    fix = verified(report_on(save(proto, tmp_path / "-my $(model)'s.onnx"), WONNX))
     assert "Every input and output is now static." in fix.verification.summary
 
 
-def test_nothing_is_left_in_the_lab(report_on, lab):
+def test_nothing_is_left_in_the_lab(report_on, warm_lab):
     verified(report_on("where_bool"))
-    assert not list(lab.folder.glob("fix-*"))
+    assert not list(warm_lab.folder.glob("fix-*"))
