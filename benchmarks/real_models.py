@@ -87,6 +87,8 @@ def half(model):
     converter = OnnxModel(model)
     converter.convert_float_to_float16(use_symbolic_shape_infer=False, keep_io_types=True)
     converter.topological_sort()
+    model.CopyFrom(converter.model)
+    assert any(tensor.data_type == TensorProto.FLOAT16 for tensor in model.graph.initializer)
 
 
 def half_with_a_missed_bias(model):

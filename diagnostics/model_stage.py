@@ -29,6 +29,7 @@ MAX_MODELS = 64
 _RUNNING_SECONDS = 300  # Once a diagnosis has run models for this long, the rest are only read.
 _SMALL_MODEL = 8 << 20  # Bytes. A second session costs next to nothing below this.
 
+_WRONG_TYPE = Signature(r"Unexpected input data type")
 _SHAPE_IN_ERROR = Signature(
     r"Input shape: ?\{(?P<sizes>\d{1,9}(?:, ?\d{1,9}){0,7})\}",
     r"re-use buffer\. \{[\d,]+\} != \{(?P<sizes>\d{1,9}(?:,\d{1,9}){0,7})\}",
@@ -42,7 +43,11 @@ class ModelStage:
         self.lab, self._facts, self._options = lab, facts, options
         self.files = [replace(f, path=lab.locate(f.path)) for f in bundle.models[:MAX_MODELS]]
         self.notices: list[str] = []
-        self.clues = Clues(tuple(map(lab.locate, bundle.tensors)), tuple(_shapes_in_errors(facts)))
+        self.clues = Clues(
+            tuple(map(lab.locate, bundle.tensors)),
+            tuple(_shapes_in_errors(facts)),
+            cast_tensors=bool(facts.documents) and not facts.find(_WRONG_TYPE),
+        )
         self.cuda = CudaStage(lab, self.clues, facts.environment.onnxruntime)
         if len(bundle.models) > MAX_MODELS:
             self.notices.append(f"Only the first {MAX_MODELS} models were examined.")

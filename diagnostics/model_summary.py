@@ -85,7 +85,7 @@ def _result(probe: Probe) -> str:
     if failure is None:
         sizes = f" at {len(passed)} sizes" if len(passed) > 1 else ""
         return f"It loads and runs {where}{sizes}, with {inputs_used(*passed)}."
-    is_proven = probe.frozen or probe.bad_index or probe.optimizer_fault
+    is_proven = probe.frozen or probe.bad_index or probe.optimizer_fault or probe.stale_annotations
     if is_proven or failure.inputs == "attached" or failure.ending == "crashed":
         sizes = " at some sizes" if passed else ""
         verb = _ENDINGS[failure.ending]

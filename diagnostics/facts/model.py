@@ -240,6 +240,7 @@ class Probe:
     overflow: Overflow | None = None
     drift: Drift | None = None
     optimizer_fault: Trial | None = None  # It failed, and passes with the optimizer off.
+    stale_annotations: Trial | None = None  # It goes wrong only with its declared shapes.
     not_run: str = ""  # Why a model that loads was not run: a clause.
 
     @property

@@ -66,6 +66,7 @@ class Clues:
 
     tensors: tuple[Path, ...] = ()  # Files that may hold the reporter's inputs.
     shapes: tuple[Shape, ...] = ()  # Those in the reporter's error.
+    cast_tensors: bool = False  # The report is not about their types, so any may be cast to fit.
     compare_optimizer: bool = False  # Spend a second session on a run with the optimizer off.
 
 
@@ -225,6 +226,7 @@ class Lab:
             seconds=self.step_seconds(facts),
             tensors=tuple(map(self.locate, clues.tensors)),
             shapes=clues.shapes,
+            cast_tensors=clues.cast_tensors,
             float16=facts.outline.uses_type("float16"),
             compare_optimizer=clues.compare_optimizer and is_precise(facts.outline),
         )

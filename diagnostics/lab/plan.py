@@ -15,6 +15,7 @@ class ProbePlan:
     seconds: float  # For each load and each run.
     tensors: tuple[Path, ...] = ()  # Files that may hold the reporter's inputs.
     shapes: tuple[Shape, ...] = ()  # Those in the reporter's error.
+    cast_tensors: bool = False  # Give those inputs the declared types.
     float16: bool = False  # Look for overflow.
     compare_optimizer: bool = False  # Compare the outputs with the optimizer on and off.
 

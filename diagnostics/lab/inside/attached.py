@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,7 @@ from diagnostics.lab.inside.skeleton import Array, small_array
 MAX_BYTES = 1 << 30  # For all files together, unpacked.
 _NOT_AN_INPUT = re.compile(r"output|expected|result|golden|(?<![a-z])(?:out|ref)(?![a-z])")
 _NUMBERED = re.compile(r"(?:input|arr)_?(\d{1,4})")
+_PLAIN_TYPES = ("float16", "float", "double", "int32", "int64")
 _UNREADABLE = (OSError, ValueError, EOFError, DecodeError, zipfile.BadZipFile, zlib.error)
 
 
@@ -42,6 +43,17 @@ def attached_inputs(files: Sequence[Path], inputs: Sequence[Value]) -> dict[str,
     if not bound and len(inputs) == len(loose) == 1 and "input" in loose[0][0].lower():
         return {inputs[0].name: loose[0][1]}  # It does not fit, which may be the whole problem.
     return bound
+
+
+def in_declared_types(arrays: Mapping[str, Array], inputs: Sequence[Value]) -> dict[str, Array]:
+    """A script that saves float64 or int64 often casts it just before the run."""
+    cast = dict(arrays)
+    for value in inputs:
+        if value.name in arrays and value.dtype in _PLAIN_TYPES:
+            dtype = np.dtype("float32" if value.dtype == "float" else value.dtype)
+            if arrays[value.name].dtype.kind == dtype.kind:
+                cast[value.name] = arrays[value.name].astype(dtype, copy=False)
+    return cast
 
 
 def labelled_arrays(files: Sequence[Path]) -> Iterator[tuple[list[str], Array]]:

@@ -18,7 +18,6 @@ from diagnostics.lab.inside.dimensions import Axis, Role, Sizes
 from diagnostics.lab.inside.engine import Values
 from diagnostics.lab.inside.search import PlainModel, Stop
 from diagnostics.lab.inside.skeleton import small_array
-from diagnostics.lab.inside.taint import Taint
 
 Target = tuple[int | None, ...]
 
@@ -75,7 +74,7 @@ def trace_static(plain: PlainModel, feeds: Mapping[str, Any], trial: Trial) -> F
     if node.name != stop.node.name or node.input[0] in tracer.taint.shaped_by_values:
         return None
     content, shape = tracer.target(node.input[1]), tracer.shapes(node.input[0])[0]
-    if not content or None in content:
+    if not content or None in content or node.input[1] in tracer.taint.by_values:
         return None
     pairs = enumerate(zip(content, shape, strict=False))
     axis = next((at for at, (asked, size) in pairs if asked not in (size, 0, -1)), 0)
@@ -109,7 +108,7 @@ class _Tracer:
             for name, tensor in graphs.constants(inner).items()
         }
         self._producers = {name: node for node in graph.node for name in node.output}
-        self.taint = Taint(graph, [value.name for value in plain.maker.inputs])
+        self.taint = plain.taint
 
     def sites(self, stop: Stop) -> Iterator[_Site]:
         outer = self._nodes[stop.position]

@@ -23,12 +23,15 @@ def trace_index(plain: PlainModel, feeds: Mapping[str, Any], trial: Trial) -> Ba
     names = [value.name for value in plain.maker.inputs]
     data, indices = stop.node.input[:2]
     where = graphs.describe(stop.node)
+    is_inner = stop.node.name != graph.node[stop.position].name
     if trial.inputs == "attached":
-        sources = (name for name in names if indices in Taint(graph, [name]).by_values)
-        return BadIndex(where, trial, next(sources, ""))
+        read = graphs.reads(graph.node[stop.position]) if is_inner else [indices]
+        sources = (name for name in names if not Taint(graph, [name]).derived.isdisjoint(read))
+        by_value = (name for name in names if indices in Taint(graph, [name]).by_values)
+        return BadIndex(where, trial, next(by_value, None) or next(sources, ""))
 
-    taint = Taint(graph, names)
-    if stop.node.name != graph.node[stop.position].name:
+    taint = plain.taint
+    if is_inner:
         return None  # Made-up inputs chose the branch, or the number of rounds.
     if indices in taint.by_values or data in taint.shaped_by_values:
         return None

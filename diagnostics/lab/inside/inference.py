@@ -73,7 +73,7 @@ def _infer(model: ModelProto) -> ModelProto:
     bare.CopyFrom(model)
     opsets = graphs.opsets_of(model)
     for graph, _ in graphs.walk(bare.graph):
-        foreign = set()
+        foreign: set[str] = set()
         for node in graph.node:
             domain = graphs.domain_of(node.domain)
             if schema_of(domain, node.op_type, opsets.get(domain)) is None:

@@ -1,6 +1,7 @@
 """Load a model, run it at several sizes, and find out whose fault a failure is."""
 
 import contextlib
+import math
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -10,24 +11,25 @@ from typing import Any, Literal
 
 import numpy as np
 
-from diagnostics.facts.model import Drift, Probe, Trial
-from diagnostics.lab.inside.agreement import difference
-from diagnostics.lab.inside.attached import attached_inputs
+from diagnostics.facts.model import Probe, Trial
+from diagnostics.lab.inside.attached import attached_inputs, in_declared_types
 from diagnostics.lab.inside.dimensions import Sizes
 from diagnostics.lab.inside.engine import Engine, EngineFailure, Session, Values
 from diagnostics.lab.inside.flatten import flatten
 from diagnostics.lab.inside.frozen import trace_dynamic, trace_static
 from diagnostics.lab.inside.indices import trace_index
 from diagnostics.lab.inside.inputs import InputMaker, NoInputsError
+from diagnostics.lab.inside.optimizer import annotations_matter, find_drift
 from diagnostics.lab.inside.overflow import find_overflow
 from diagnostics.lab.inside.search import PlainModel
 from diagnostics.lab.inside.skeleton import Skeleton, read_model
 from diagnostics.lab.inside.stand_ins import with_stand_in_weights
+from diagnostics.lab.inside.taint import is_random
 from diagnostics.lab.inside.wire import GraphTooLargeError
 from diagnostics.lab.plan import ProbePlan
 
-_LEAST_DRIFT = 0.01  # Of an output's largest magnitude.
-_NUDGE = 1 + 1e-5
+_LIMITS = ("timed-out", "out-of-memory")
+_CHEAP_ELEMENTS = 100_000
 
 
 def probe(plan: ProbePlan) -> Probe:
@@ -55,6 +57,12 @@ class _Run:
     outputs: Values
 
 
+def _cost(run: _Run) -> tuple[bool, int]:
+    """Orders the runs to look closer at: the reporter's, then the first that is not costly."""
+    elements = sum(math.prod(shape) for _, shape in run.trial.shapes)
+    return run.trial.inputs != "attached", max(elements, _CHEAP_ELEMENTS)
+
+
 class _Prober:
     def __init__(
         self, plan: ProbePlan, model: Skeleton, found: Probe, stack: contextlib.ExitStack
@@ -77,7 +85,8 @@ class _Prober:
 
     @cached_property
     def _attached(self) -> Mapping[str, Any]:
-        return attached_inputs(self._plan.tensors, self._maker.inputs)
+        arrays = attached_inputs(self._plan.tensors, self._maker.inputs)
+        return in_declared_types(arrays, self._maker.inputs) if self._plan.cast_tensors else arrays
 
     def probe(self) -> Probe:
         load = self._load()
@@ -155,15 +164,21 @@ class _Prober:
         runs = []
         for sizes, feeds in self._input_sets():
             runs.append(self._run(sizes, feeds))
-            if runs[-1].trial.ending in ("timed-out", "out-of-memory"):
+            # The reporter's sizes may be too much for the lab, where the usual ones are not.
+            if runs[-1].trial.ending in _LIMITS and sizes in self._maker.plans():
                 break
-        failed = [run for run in runs if not run.trial.ok]
-        working = next((run for run in runs if run.trial.ok), None)
-        if failed and failed[0].trial.ending != "out-of-memory":
-            self._check_optimizer(failed[0].trial, failed[0].feeds)
-            errors = [run for run in failed if run.trial.ending == "error"]
-            if errors and not self._found.optimizer_fault:
-                working = self._explain(errors, working)
+        working = min((run for run in runs if run.trial.ok), key=_cost, default=None)
+        failed = (run for run in runs if run.trial.ending not in ("ok", "out-of-memory"))
+        if first := min(failed, key=lambda run: run.trial.ending in _LIMITS, default=None):
+            is_error = first.trial.ending == "error"
+            if is_error and annotations_matter(self._model, self._engine, first.feeds):
+                self._found = replace(self._found, stale_annotations=first.trial)
+                return
+            # By chance alone, a model with random operators can fail once and pass the next time.
+            if not (is_error and is_random(self._model.proto)):
+                self._check_optimizer(first.trial, first.feeds)
+            if is_error and not self._found.optimizer_fault:
+                working = self._explain(first, working)
         if working and not self._found.stand_in_weights:
             self._check_values(working)
 
@@ -181,9 +196,9 @@ class _Prober:
             self._found, trials=(*self._found.trials, trial), optimizer_fault=failure
         )
 
-    def _explain(self, errors: list[_Run], working: _Run | None) -> _Run | None:
-        """Trace the failures. Returns a run that works, if there is any."""
-        first, plain = errors[0], self._plain
+    def _explain(self, first: _Run, working: _Run | None) -> _Run | None:
+        """Trace the failure. Returns a run that works, if there is any."""
+        plain = self._plain
         if working is None and self._maker.dimensions.groups():
             start = self._maker.plans()[0]
             if (sizes := plain.working_sizes(start)) is not None:
@@ -216,21 +231,8 @@ class _Prober:
             overflow = find_overflow(self._model, self._engine, run.feeds, run.outputs, run.trial)
             self._found = replace(self._found, overflow=overflow)
         elif self._plan.compare_optimizer:
-            self._found = replace(self._found, drift=self._drift(run))
-
-    def _drift(self, run: _Run) -> Drift | None:
-        with self._engine.load(self._model, optimize=False) as session:
-            plain = session.run(run.feeds)
-            gaps = {name: difference(plain[name], run.outputs[name]) for name in plain}
-            name = max(gaps, key=gaps.__getitem__, default="")
-            if gaps.get(name, 0) < _LEAST_DRIFT:
-                return None
-            # Where rounding or chance moves the output as much, the optimizer is not to blame.
-            for nudge in (_NUDGE, 1 / _NUDGE):
-                nudged = {
-                    key: value * nudge if getattr(value, "dtype", None) == np.float32 else value
-                    for key, value in run.feeds.items()
-                }
-                if difference(plain[name], session.run(nudged)[name]) > _LEAST_DRIFT / 10:
-                    return None
-        return Drift(name, min(gaps[name], 1e9), run.trial)
+            drift = find_drift(self._model, self._engine, run.feeds, run.outputs, run.trial)
+            if drift and annotations_matter(self._model, self._engine, run.feeds):
+                self._found = replace(self._found, stale_annotations=run.trial)
+            else:
+                self._found = replace(self._found, drift=drift)

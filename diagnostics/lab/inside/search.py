@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -15,6 +16,8 @@ from diagnostics.lab.inside.engine import Engine, EngineFailure, Session, Values
 from diagnostics.lab.inside.flatten import flatten, name_nodes
 from diagnostics.lab.inside.inputs import InputMaker, NoInputsError
 from diagnostics.lab.inside.skeleton import Skeleton
+from diagnostics.lab.inside.stand_ins import stand_in_names
+from diagnostics.lab.inside.taint import Taint
 
 _MOST_RUNS = 120
 _LARGEST_SIZE = 1 << 20
@@ -55,6 +58,11 @@ class PlainModel:
         self._session: Session | None = None
         self._stops: dict[tuple[int, ...], Stop | None] = {}
         self._deadline = time.monotonic() + engine.seconds
+
+    @cached_property
+    def taint(self) -> Taint:
+        graph = self.model.proto.graph
+        return Taint(graph, [value.name for value in self.maker.inputs], stand_in_names(graph))
 
     def close(self) -> None:
         if self._session:

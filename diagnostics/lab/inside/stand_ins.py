@@ -6,12 +6,13 @@ from pathlib import Path
 from onnx import GraphProto, TensorProto, helper
 
 from diagnostics.lab.inside import graphs
-from diagnostics.lab.inside.skeleton import Skeleton, byte_size, is_external
+from diagnostics.lab.inside.skeleton import Skeleton, byte_size, is_external, location
 
-_ZEROS = "zeros.data"
+_ZEROS = "stand-in-zeros.data"
 # Zeros in a shape, an index or a Resize's scales would make up faults.
-_STEERING_TYPES = {TensorProto.INT64, TensorProto.INT32, TensorProto.BOOL, TensorProto.STRING}
+_STEERING_TYPES = {TensorProto.INT64, TensorProto.INT32, TensorProto.BOOL}
 _STEERING_BYTES = 32
+_TABLE_BYTES = 512  # Integers past this are a table, such as position ids, in which 0 is valid.
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,10 @@ def with_stand_in_weights(original: Skeleton, folder: Path) -> StandIn:
     return StandIn(replace(model, folder=folder), can_run=not unknown)
 
 
+def stand_in_names(graph: GraphProto) -> list[str]:
+    return [name for name, tensor in graphs.constants(graph).items() if location(tensor) == _ZEROS]
+
+
 def _steers(tensor: TensorProto) -> bool:
-    is_small = byte_size(tensor) <= _STEERING_BYTES
-    return is_external(tensor) and (tensor.data_type in _STEERING_TYPES or is_small)
+    most = _TABLE_BYTES if tensor.data_type in _STEERING_TYPES else _STEERING_BYTES
+    return is_external(tensor) and byte_size(tensor) <= most

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from onnx import GraphProto, NodeProto
+from onnx import GraphProto, ModelProto, NodeProto
 
 from diagnostics.lab.inside import graphs
 
@@ -28,25 +28,31 @@ _KNOWN_DOMAINS = ("", "ai.onnx", "ai.onnx.ml")
 _KEEP_SHAPE = ("Gelu", "LayerNormalization", "Attention", "Fused", "MatMulNBits")
 
 
+def is_random(model: ModelProto) -> bool:
+    return any(node.op_type in RANDOM for body in graphs.bodies(model) for node in body.node)
+
+
 class Taint:
     """For the main graph of a flattened model. Where it cannot tell, it says "depends"."""
 
-    def __init__(self, graph: GraphProto, inputs: Collection[str]) -> None:
+    def __init__(
+        self, graph: GraphProto, inputs: Collection[str], stand_ins: Collection[str] = ()
+    ) -> None:
+        """`stand_ins` are constants whose values are made up."""
         self.derived = set(inputs)  # All that is not constant.
-        self.by_values = set(inputs)  # Values that follow from the inputs' values.
+        self.by_values = {*inputs, *stand_ins}  # Values that follow from the inputs' values.
         self.shaped_by_values: set[str] = set()  # Those whose very shape does.
         for node in graph.node:
             names = graphs.reads(node)
-            is_random = node.op_type in RANDOM
-            if not is_random and self.derived.isdisjoint(names):
-                continue
+            draws = node.op_type in RANDOM
             outputs = list(filter(None, node.output))
-            self.derived.update(outputs)
+            if draws or not self.derived.isdisjoint(names):
+                self.derived.update(outputs)
             shaping = _shaping_inputs(node)
             if not (self.by_values.isdisjoint(shaping) and self.shaped_by_values.isdisjoint(names)):
                 self.shaped_by_values.update(outputs)
                 self.by_values.update(outputs)
-            elif is_random or (
+            elif draws or (
                 node.op_type not in ("Shape", "Size") and not self.by_values.isdisjoint(names)
             ):
                 self.by_values.update(outputs)

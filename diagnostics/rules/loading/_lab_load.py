@@ -46,6 +46,7 @@ _CAUSES = (
         Signature(
             r"INVALID_GRAPH",
             r"invalid model",
+            r"Invalid tensor data type",
             r"\[(?:Shape|Type)InferenceError\]",
             r"Missing (?:opset in the model|model IR version)",
             r"Graph output \([^\n]*\) does not exist",

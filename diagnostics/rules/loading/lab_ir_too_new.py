@@ -29,7 +29,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             title=f"The model's IR version {ir} is too new for onnxruntime {release}",
             explanation=f"That release reads IR versions up to {limit}.{outlook} {seen}",
             evidence=[lab_error(model, failure) or Evidence(model.name, "", f"ir_version: {ir}")],
-            fixes=[*upgrade(facts, model, first and first.release), SetIrVersion(limit)],
+            fixes=[*upgrade(facts, model, first.release if first else None), SetIrVersion(limit)],
             basis=Basis.REPRODUCED if failure else predicted_basis(model, release) or Basis.LIKELY,
             model=model,
         )

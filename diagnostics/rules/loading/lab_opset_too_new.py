@@ -7,6 +7,7 @@ from diagnostics.data import limits
 from diagnostics.facts.facts import Facts
 from diagnostics.fixes.reexport import export_at_opset
 from diagnostics.fixes.repairs.opset import ConvertOpset
+from diagnostics.fixes.repairs.repair import Repair
 from diagnostics.quoting import code
 from diagnostics.report import Basis, Evidence, Fix
 from diagnostics.rules._lab import judged_release, lab_error, outlined, reproduced, upgrade
@@ -29,6 +30,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         first = limits.first_release(ir=outline.ir_version, opset=opset, ml_opset=ml_opset)
         outlook = "" if first else f" No release up to {limits.newest().release} loads this model."
         seen = f"{reproduced(model, failure)}." if failure else f"Seen in {code(model.name)}."
+        fixes: list[Fix | Repair]
         if opset > limit.opset:
             declared, most = f"opset {opset}", limit.opset
             fixes = [ConvertOpset(most), export_at_opset(facts, most)]
@@ -39,7 +41,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             title=f"The model's {declared} is too new for onnxruntime {release}",
             explanation=f"That release stops at {most}.{outlook} {seen}",
             evidence=[lab_error(model, failure) or Evidence(model.name, "", declared)],
-            fixes=[*upgrade(facts, model, first and first.release), *fixes],
+            fixes=[*upgrade(facts, model, first.release if first else None), *fixes],
             basis=Basis.REPRODUCED if failure else predicted_basis(model, release) or Basis.LIKELY,
             model=model,
         )

@@ -14,6 +14,8 @@ def refused_inputs(facts: Facts, model: ModelFacts, cause: Cause) -> Verdict | N
     failure = model.probe and model.probe.failure
     if not (failure and failure.inputs == "attached") or "while running" in failure.message:
         return None
+    if any(run.ok and run.inputs == "attached" for other in facts.models for run in other.trials):
+        return None  # They are another model's.
     verdict = as_if_pasted(facts, model, failure.message, cause)
     return verdict and replace(
         verdict,

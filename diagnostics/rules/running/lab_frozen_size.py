@@ -9,12 +9,13 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.model import FrozenSize, ModelFacts
+from diagnostics.facts.model import FrozenSize, ModelFacts, Trial
 from diagnostics.fixes.repairs.free_reshape import repair_for
 from diagnostics.fixes.repairs.repair import Repair
+from diagnostics.fixes.repairs.stale_annotations import RefreshAnnotations
 from diagnostics.model_wording import place
-from diagnostics.quoting import code
-from diagnostics.report import Basis, Fix, Severity
+from diagnostics.quoting import code, listing
+from diagnostics.report import Basis, Evidence, Fix, Severity
 from diagnostics.rules._lab import from_text, lab_error, probed, reproduced
 from diagnostics.rules.rule import Verdict, rule
 
@@ -28,6 +29,8 @@ _IN_SOURCE = Fix(
 @rule(Cause.BAKED_SHAPE)
 def check(facts: Facts) -> Iterator[Verdict]:
     for model, probe in probed(facts):
+        if probe.stale_annotations:
+            yield _annotated(model, probe.stale_annotations)
         if not (frozen := probe.frozen):
             continue
         if not frozen.input:
@@ -73,6 +76,20 @@ def _failure(model: ModelFacts, frozen: FrozenSize) -> str:
     return (
         f"{reproduced(model, frozen.trial)}: it runs at {frozen.works_at}, and with shape "
         f"{code(list(shape))} it fails {further}."
+    )
+
+
+def _annotated(model: ModelFacts, trial: Trial) -> Verdict:
+    shapes = [f"{name}: {list(shape)}" for name, shape in trial.shapes]
+    return Verdict(
+        title="The shapes recorded in the model hold sizes that its inputs leave open",
+        explanation="onnxruntime builds on them. Making an input dynamic by hand leaves them so. "
+        f"{reproduced(model, trial)}: with {listing(shapes)} it "
+        f"{'gives a wrong result' if trial.ok else 'fails'}, and without those records it runs.",
+        evidence=[lab_error(model, trial) or Evidence(model.name, "inputs", "\n".join(shapes))],
+        fixes=[RefreshAnnotations(), Fix("Export the model again with dynamic axes.")],
+        basis=Basis.REPRODUCED,
+        model=model,
     )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.model import ModelFacts, Probe, Trial
+from diagnostics.facts.signature import Signature
 from diagnostics.fixes.bindings import in_binding
 from diagnostics.fixes.steps import literal
 from diagnostics.model_wording import essence, on_release
@@ -15,14 +16,20 @@ from diagnostics.quoting import code
 from diagnostics.report import Basis, Evidence, Fix
 from diagnostics.rules._lab import lab_error, newest_fails_too, probed, reproduced, upgrade
 from diagnostics.rules.loading._lab_load import load_cause
-from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.rule import Ask, Verdict, rule
 
+_RUN_FAILED = Signature(r"Non-zero status code returned while running")
 _DOES = {"crashed": "crashes", "timed-out": "hangs"}
 _ONLY_SYMPTOMS = (None, Cause.GRAPH_INVALID, Cause.TYPE_CONSTRAINT)
 
 
 @rule(Cause.RUNTIME_BUG, supersedes=[Cause.OUTPUT_MISMATCH, "no-kernel-for-fused-op"])
-def check(facts: Facts) -> Iterator[Verdict]:
+def check(facts: Facts) -> Iterator[Verdict | Ask]:
+    if _lacks_only_the_inputs(facts):
+        yield Ask(
+            "Could you attach the inputs that fail, in a zip file? "
+            '`numpy.savez("inputs.npz", **feeds)` saves them.'
+        )
     for model, probe in probed(facts):
         defects = model.outline.defects if model.outline else ()
         if any(defect.kind != "unsorted" for defect in defects):
@@ -34,10 +41,23 @@ def check(facts: Facts) -> Iterator[Verdict]:
             yield from _optimizer_drifts(facts, model, probe)
         elif crash and not (probe.stand_in_weights and crash.stage == "run"):
             yield _crash(facts, model, crash)
-        elif probe.frozen or probe.bad_index or load_cause(model) not in _ONLY_SYMPTOMS:
-            continue
-        elif probe.failure and _newest_passes(model, probe.failure):
+        elif (
+            probe.failure and _is_unexplained(model, probe) and _newest_passes(model, probe.failure)
+        ):
             yield _mended_since(facts, model, probe.failure)
+
+
+def _lacks_only_the_inputs(facts: Facts) -> bool:
+    """A run failed for the reporter, and here there were only made-up inputs to try."""
+    probes = [probe for _, probe in probed(facts) if not probe.load_failure]
+    if not (probes and facts.environment.onnxruntime and facts.find(_RUN_FAILED)):
+        return False
+    return all(run.inputs != "attached" for probe in probes for run in probe.runs)
+
+
+def _is_unexplained(model: ModelFacts, probe: Probe) -> bool:
+    is_traced = probe.frozen or probe.bad_index or probe.stale_annotations
+    return not is_traced and load_cause(model) in _ONLY_SYMPTOMS
 
 
 def _newest_passes(model: ModelFacts, failure: Trial) -> bool:

@@ -17,8 +17,8 @@ from diagnostics.options import IssueText, Options
 from diagnostics.pipeline import diagnose
 from tests.support import operator_tests
 from tests.support.judging import judge
-from tests.support.models import CASES, troublesome, write_model
-from tests.support.models.blocks import F32, const, dense, model, node, save, value
+from tests.support.models import CASES, EXTRA, troublesome, write_model
+from tests.support.models.blocks import F32, const, dense, dense_external, model, node, save, value
 from tests.support.models.large import write_sparse
 
 pytestmark = pytest.mark.usefixtures("no_rule_crashes")
@@ -155,3 +155,26 @@ def test_without_a_sandbox_only_the_users_own_files_are_opened(tmp_path, monkeyp
     assert report.cause == ("graph-invalid" if trusted else None)
     assert "namespaces are off" in report.notices[0]
     assert ("plain process" if trusted else "No model was opened") in report.notices[0]
+
+
+def test_the_inputs_are_asked_for_when_a_run_fails_only_for_the_reporter(warm_lab, tmp_path):
+    error = "Non-zero status code returned while running Softmax node. Status Message: Odd"
+    inputs = [
+        IssueText(f"onnxruntime==1.32.0\n\n{error}"),
+        write_model("ok_dynamic_dims", tmp_path),
+    ]
+
+    report = diagnose(inputs, warm_lab.options, warm_lab)
+
+    assert report.cause is None
+    assert "inputs.npz" in report.questions[0]
+
+
+def test_a_frozen_size_is_traced_without_the_weights(warm_lab, tmp_path):
+    proto = EXTRA["frozen_upstream"]()
+    proto.graph.initializer[1].CopyFrom(dense_external("absent")[0].graph.initializer[0])
+    proto.graph.initializer[1].dims[:] = [8, 3]
+
+    cause, facts = judge(warm_lab, save(proto, tmp_path / "m.onnx"))
+
+    assert (cause, facts.probe.frozen.node.op) == ("baked-shape", "Reshape")

@@ -19,7 +19,7 @@ def entries(kind):
         pytest.param(path.stem.replace("_", "-"), entry, id=f"{path.stem}-{n}-{entry['model']}")
         for path in sorted(Path(__file__).parent.glob("*/*.toml"))
         for n, entry in enumerate(tomllib.loads(path.read_text("utf-8")).get(kind, []))
-        if "model" in entry
+        if "model" in entry and "cuda" not in entry  # Those run in test_cuda_examples.py.
     ]
 
 

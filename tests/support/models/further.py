@@ -135,6 +135,22 @@ def batch_edited_by_hand():
 
 
 @extra
+def made_dynamic_by_hand():
+    """The input was given a name for its batch, and the recorded shapes still say 1."""
+    return model(
+        [
+            node("Relu", "x", "h"),
+            node("Shape", "h", "target"),
+            node("Flatten", "h", "flat"),
+            node("Reshape", "flat target", "y"),
+        ],
+        [value("x", F32, "batch", 2, 4)],
+        [value("y", F32, "batch", 2, 4)],
+        value_info=[value("h", F32, 1, 2, 4)],
+    )
+
+
+@extra
 def patches_with_positions():
     """A vision transformer: only 224 by 224 fits the position table, whatever is declared."""
     return model(
