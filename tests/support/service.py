@@ -120,14 +120,14 @@ class Service:
                 process.kill()
         self.database.close()
 
-    def start(self, *arguments, altered=None, wrapper=(), **settings):
+    def start(self, *arguments, altered=None, wrapper=(), python=sys.executable, **settings):
         """Run a command of `onnx-triage`. A setting given as None is left out.
 
         `altered` is the environment for tests/support/altered_service.py, to run that instead.
         """
         env = environment(**{**self.given, **settings}) | (altered or {})
         module = "bot" if altered is None else "tests.support.altered_service"
-        argv = [*wrapper, *_TIED_TO_PARENT, sys.executable, "-m", module, *arguments]
+        argv = [*wrapper, *_TIED_TO_PARENT, python, "-m", module, *arguments]
         log_path = self.folder / f"process-{len(self.processes)}.log"
         self.processes.append(Process(argv, env, log_path))
         return self.processes[-1]

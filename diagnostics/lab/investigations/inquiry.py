@@ -11,6 +11,7 @@ from diagnostics.evidence.collect import collect
 from diagnostics.facts.environment.read import read_environment
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.model import ModelFacts, Outline, Trial
+from diagnostics.lab import gpu
 from diagnostics.lab.investigations.request import Request
 from diagnostics.lab.investigations.result import Investigation
 from diagnostics.lab.investigations.rounding import TF32, Rounding, rounding_of
@@ -101,6 +102,8 @@ class Inquiry:
 
         stage = ModelStage(lab, bundle, facts, lab.options)
         models = list(zip(bundle.models, stage.examine(), strict=True))
+        if stage.cuda.status and (fault := stage.cuda.status.fault):
+            raise CannotInvestigate(f"Not run on a GPU: {fault.clause}.")
         result.notices += stage.notices
         self._tensors = tuple(map(lab.locate, bundle.tensors))
         # The less precise of two models is the one under test; otherwise the later one.
@@ -119,11 +122,22 @@ class Inquiry:
         )
         self.inputs, self.fed = Inputs(lab.locate(self.files[0].path)), Fed()
         if lab.options.provider == "cuda":
-            cuda = replace(self.side, provider="cuda")
-            if not self.call("observe:provider_works", bool, side=cuda):
-                raise CannotInvestigate("CUDA cannot be used on this machine, with any model.")
+            self._require_cuda()
         if not self.has_weights:
             result.notices.append("Zeros stood in for absent weights, so values were not compared.")
+
+    def _require_cuda(self) -> None:
+        """The model stage has proved that CUDA works here, and has watched it run each model."""
+        for model in self.models:
+            if not model.cuda:
+                raise CannotInvestigate(f"{code(model.name)} could not be tried on the GPU.")
+            if model.cuda.probe.ran and not (model.cuda.computed or model.cuda.probe.failure):
+                raise CannotInvestigate(f"CUDA computes none of the nodes of {code(model.name)}.")
+        runtime, request = gpu.cuda_runtime(), self.request
+        self.side = replace(self.side, release=runtime.version, python=runtime.python)
+        baseline_is_cuda = (*request.providers, "cuda")[0] == "cuda"
+        if request.releases[1:] and baseline_is_cuda and self.result.name != "bisect":
+            raise CannotInvestigate(f"Only onnxruntime {runtime.version} runs on CUDA here.")
 
     @property
     def has_weights(self) -> bool:
@@ -207,13 +221,6 @@ class Inquiry:
         return self.fed.attached == len(_outline(self.models[0]).inputs)
 
     @property
-    def may_blame_inputs(self) -> bool:
-        """A run fails, and nothing shows that the inputs which were made up for it are valid."""
-        probe = self.model.probe
-        explained = probe and (probe.frozen or probe.bad_index or probe.optimizer_fault)
-        return not (self.inputs_are_theirs or explained)
-
-    @property
     def _ran_on_attached(self) -> bool:
         return any(trial.ok and trial.inputs == "attached" for trial in self.models[0].trials)
 
@@ -223,6 +230,8 @@ class Inquiry:
             return None
         faults = (probe.frozen, probe.bad_index, probe.overflow, probe.drift)
         shown = [probe.optimizer_fault, *(fault.trial for fault in faults if fault)]
+        if cuda := self.models[0].cuda:
+            shown += [cuda.fault, cuda.gap.trial if cuda.gap and cuda.gap.is_wrong else None]
         crashes = [trial for trial in probe.runs if trial.ending == "crashed"]
         working = [trial for trial in probe.runs if trial.ok]
         trials = [*shown, *crashes, *working, *probe.runs] if failing else working

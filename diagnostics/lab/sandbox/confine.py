@@ -74,7 +74,9 @@ def _restrict_files(folder: str, readable: list[str], devices: list[str], gpu: b
     allow([*_DEVICES, *devices], read_write | AccessFs.IOCTL_DEV)
     if gpu:
         allow([*_GPU_PROC], AccessFs.READ_FILE)
-        allow(["/proc/self/task"], read_write)  # The driver names its threads.
+        # The driver names its threads, in a process that does not exist yet, so no narrower rule
+        # can cover it. Root gets none of this: it could write the kernel's settings.
+        allow(["/proc" if os.geteuid() else "/proc/self/task"], read_write)
     rules.allow_read_write(folder).add_path_rule(folder, access=AccessFs.REFER)
     rules.apply()
 

@@ -3,11 +3,9 @@
 from pathlib import Path
 
 import numpy as np
-from onnx import parser
 
 from diagnostics.lab.inside.engine import Values
 from diagnostics.lab.inside.inputs import NoInputsError
-from diagnostics.lab.inside.skeleton import Skeleton
 from diagnostics.lab.investigations.failure import Failure
 from diagnostics.lab.investigations.inside import running
 from diagnostics.lab.investigations.inside.gaps import gaps_between, non_finite
@@ -21,10 +19,6 @@ from diagnostics.lab.investigations.trials import (
     Side,
 )
 
-_SOUND_MODEL = """
-    <ir_version: 8, opset_import: ["" : 17]>
-    sound (float[1,1,3,3] x) => (float[1,1,1,1] y) { y = Conv(x, x) }
-"""
 _NOISE = 1e-6  # Threads can add up in another order from one run to the next.
 
 
@@ -38,17 +32,6 @@ def describe_inputs(inputs: Inputs, budget: Budget) -> Fed:
         return Fed(dimensions=dimensions, refusal=str(error))
     shapes = tuple((name, a.shape) for name, a in feeds.items() if isinstance(a, np.ndarray))
     return Fed(shapes, len(feeder.attached), tuple(feeder.expected()), dimensions)
-
-
-def provider_works(side: Side, budget: Budget) -> bool:
-    """A fault of this installation must not be taken for one of the model."""
-    proto = parser.parse_model(_SOUND_MODEL)
-    feeds = {"x": np.ones((1, 1, 3, 3), np.float32)}
-    try:
-        running.run(side, Skeleton(proto, Path.cwd()), feeds, budget)
-    except (running.Failed, OutOfTime):
-        return False
-    return True
 
 
 def observe(side: Side, inputs: Inputs, keep: Path, budget: Budget) -> Observation:

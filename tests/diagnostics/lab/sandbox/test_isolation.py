@@ -72,6 +72,15 @@ def test_every_attempt_works_without_a_sandbox(run_python, attempts):
     assert json.loads(outcome.stdout) == list(attempts)
 
 
+def test_with_a_gpu_a_later_process_can_name_its_threads_as_the_driver_does(isolating, run_python):
+    name_it = "import os; open(f'/proc/self/task/{os.getpid()}/comm', 'w').write('cuda')"
+    code = (
+        f"import subprocess, sys; subprocess.run([sys.executable, '-c', {name_it!r}], check=True)"
+    )
+    is_allowed = isolating.method == "bubblewrap" or os.geteuid() != 0
+    assert run_python(isolating, code, gpu=True).succeeded == is_allowed
+
+
 def test_no_datagram_reaches_a_listener(isolating, run_python):
     with socket.socket(type=socket.SOCK_DGRAM) as listener:
         listener.bind(("127.0.0.1", 0))
