@@ -45,7 +45,9 @@ def fix_model(
     done: list[tuple[Fix, tuple[Path, ...]]] = []
 
     def receive(mended: Mended) -> None:
-        if not done and (mended.original.path == model or is_archive(model)):
+        source = mended.original.path
+        is_other = any(source.resolve().is_relative_to(path.resolve()) for path in given[1:])
+        if not done and (_is_same(source, model) or (is_archive(model) and not is_other)):
             done.append((mended.fix, _write(mended, output)))
 
     report = diagnose([model, *others], options, lab, on_mended=receive)

@@ -1,6 +1,7 @@
 """`onnx-triage fix`."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from diagnostics.cli.diagnose import check_runtime, readable
 from diagnostics.cli.progress import progress
 from diagnostics.options import Options, Provider
 from diagnostics.quoting import printable
+from diagnostics.report import Fix, Report
 
 if TYPE_CHECKING:
     from diagnostics.fixing import Fixing
@@ -81,10 +83,22 @@ def _print(fixing: "Fixing") -> None:
 
     from diagnostics.render.terminal import print_report
 
-    print_report(fixing.report, Console())
-    if not fixing.fix:
+    report, fix = fixing.report, fixing.fix
+    print_report(_what_was_done(report, fix) if fix else report, Console())
+    if not fix:
         click.secho("\nThere is no verified fix to apply, so nothing was written.", bold=True)
         return
     model, *data = (printable(str(file)) for file in fixing.files)
     weights = f" Keep its weights beside it: {', '.join(data)}." if data else ""
-    click.secho(f"\nWrote {model}.{weights}", bold=True)
+    click.secho(f"Wrote {model}.{weights}", bold=True)
+
+
+def _what_was_done(report: Report, fix: Fix) -> Report:
+    """The findings that the fix mends, and then the fix. Its steps have been taken already."""
+    *others, last = (
+        replace(finding, evidence=(), fixes=())
+        for finding in report.findings
+        if fix in finding.fixes
+    )
+    last = replace(last, fixes=(replace(fix, steps=()),))
+    return replace(report, cause=last.cause, findings=(*others, last), questions=(), models=())

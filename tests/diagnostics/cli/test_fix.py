@@ -35,12 +35,13 @@ def runs(path):
     return session.run(None, {"x": np.ones((1, 32), np.float32)})[0].any()
 
 
-def test_the_fixed_model_is_written_and_the_original_is_left_alone(tmp_path):
+def test_the_fixed_model_is_written_and_the_original_is_left_alone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     original = write_model("ir_too_new", tmp_path)
     before = original.read_bytes()
-    result = fix(original, "-o", tmp_path / "out.onnx")
+    result = fix(original.name, "-o", "out.onnx")
     assert result.exit_code == 0
-    assert "Wrote" in result.stdout
+    assert result.stdout.endswith("Wrote out.onnx.\n")
     assert runs(tmp_path / "out.onnx")
     assert original.read_bytes() == before
     assert {path.name for path in tmp_path.iterdir()} == {original.name, "out.onnx"}
