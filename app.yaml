@@ -9,6 +9,8 @@ automatic_scaling:
   max_instances: 2
   max_concurrent_requests: 16
 
+inbound_services: [warmup]  # `min_instances` depends on it.
+
 env_variables:
   ONNX_TRIAGE_DATA_DIR: /tmp/onnx-triage
 

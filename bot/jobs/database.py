@@ -23,6 +23,7 @@ sql = lru_cache(maxsize=256)(sa.text)
 
 # Without these, a server that vanished is noticed only after a quarter of an hour.
 _POSTGRES_TIMEOUTS = {"connect_timeout": "3", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
+_IDLE_TRANSACTION_MS = 15_000
 
 
 def _refuse_pickle(data: str) -> NoReturn:
@@ -47,8 +48,8 @@ class Database:
             hide_parameters=True,
             connect_args={"timeout": 30} if self.is_sqlite else {},
         )
-        if self.is_sqlite:
-            sa.event.listen(self._engine, "connect", _configure_sqlite)
+        configure = _configure_sqlite if self.is_sqlite else _configure_postgres
+        sa.event.listen(self._engine, "connect", configure)
         self._preparing = threading.Lock()
         self._is_prepared = False
 
@@ -144,6 +145,12 @@ def _url(settings: Settings) -> sa.URL:
             f"Set {PREFIX}DATABASE_URL to a Cloud SQL database."
         )
     return sa.URL.create("sqlite", database=str(settings.data_dir / "onnx-triage.sqlite"))
+
+
+def _configure_postgres(connection: Any, record: object) -> None:
+    # A process that freezes inside a transaction must not keep its locks from the others.
+    connection.execute(f"SET idle_in_transaction_session_timeout = {_IDLE_TRANSACTION_MS}")
+    connection.commit()
 
 
 def _configure_sqlite(connection: Any, record: object) -> None:

@@ -11,6 +11,7 @@ from dbos import DBOS, WorkflowStatus
 from bot.jobs.job import Job, Phase
 from bot.jobs.retention import remove_abandoned_folders
 from bot.jobs.roster import Roster
+from bot.jobs.runner import after_failure
 from bot.jobs.store import JobStore, JobTakenError
 from bot.logs import log_fields
 from bot.settings import Settings
@@ -82,9 +83,8 @@ class Keeper:
             job = self._store.get(workflow.workflow_id.rpartition("@")[0])
             if job and job.workflow_id == workflow.workflow_id and job.phase is not Phase.DONE:
                 with log_fields(delivery=job.id, subject=job.subject), suppress(JobTakenError):
-                    delay = min(job.attempt, 60)
-                    self._store.change(job, worker=None, requeue_in=delay)
-                    log.warning("Its workflow ended as %s. Queued again.", workflow.status)
+                    problem = f"Its workflow ended as {workflow.status}."
+                    self._store.change(job, worker=None, **after_failure(job, problem))
             self._store.database.queues.delete_workflow(workflow.workflow_id)
 
     def _expire_gpu_work(self) -> None:

@@ -88,25 +88,25 @@ class Runner:
             wait = max(error.retry_at - time.time(), 0)
             return _later(job, error, wait * random.uniform(1, 1.1), job.failures)
         except (UnavailableError, NotNowError) as error:
-            return _after_failure(job, error)
+            return after_failure(job, error)
         except Exception as error:
             if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-                return _after_failure(job, error)
+                return after_failure(job, error)
             log.exception("The %s phase failed.", job.phase)
             if job.failures + 1 < MOST_FAILURES:
-                return _after_failure(job, error)
+                return after_failure(job, error)
             return finished(Outcome(kind="failed", detail=f"{type(error).__name__}: {error}"))
 
 
-def _after_failure(job: Job, error: Exception) -> Changes:
+def after_failure(job: Job, problem: Exception | str) -> Changes:
     pause = min(2**job.failures, LONGEST_PAUSE) * random.uniform(0.5, 1)
-    return _later(job, error, pause, job.failures + 1)
+    return _later(job, problem, pause, job.failures + 1)
 
 
-def _later(job: Job, error: Exception, seconds: float, failures: int) -> Changes:
+def _later(job: Job, problem: Exception | str, seconds: float, failures: int) -> Changes:
     """Back on the queue: a job that waits holds no thread."""
     if time.time() - job.phase_at > PATIENCE_SECONDS:
-        return finished(Outcome(kind="failed", detail=f"Given up after a week. {error}"))
-    log.warning("Trying again in %.0f s. %s", seconds, error)
-    detail = shorten(printable(str(error)), 500)
+        return finished(Outcome(kind="failed", detail=f"Given up after a week. {problem}"))
+    log.warning("Trying again in %.0f s. %s", seconds, problem)
+    detail = shorten(printable(str(problem)), 500)
     return {"requeue_in": seconds, "failures": failures, "detail": detail}

@@ -18,7 +18,7 @@ from bot.jobs.store import JobHistory, JobTakenError
 from bot.jobs.throttle import SharedThrottle, write_caps
 from bot.settings import Settings
 from diagnostics.report import Skipped
-from tests.support.postgres import DATABASES, database_url
+from tests.support.postgres import DATABASES, database_url, needs_postgres
 
 
 @pytest.fixture
@@ -169,3 +169,15 @@ def test_processes_that_start_together_migrate_once(tmp_path, kind):
         assert databases[0].value("SELECT count(*) FROM triage_schema") == len(schema.MIGRATIONS)
         for database in databases:
             database.close()
+
+
+@needs_postgres
+def test_a_process_frozen_in_a_transaction_loses_its_locks(monkeypatch):
+    monkeypatch.setattr("bot.jobs.database._IDLE_TRANSACTION_MS", 1000)
+    with database_url("postgres") as url:
+        database = Database(Settings(database_url=url))
+        with pytest.raises(sa.exc.DBAPIError), database.transaction() as frozen:
+            frozen.exec_driver_sql("LOCK TABLE triage_writes")
+            assert database.execute("INSERT INTO triage_writes VALUES ('other', 0)") == 1
+        assert database.value("SELECT count(*) FROM triage_writes") == 1
+        database.close()

@@ -5,14 +5,13 @@ import socket
 import subprocess
 from pathlib import Path
 
-import numpy as np
 import psutil
 import pytest
 from click.testing import CliRunner
 
 from bot.cli import main
 from bot.service import serve
-from tests.support.models.blocks import F32, I64, const, loop, model, node, value
+from tests.support.models.troublesome import crashing, hanging
 from tests.support.reporting import ERROR, held_request, zipped
 from tests.support.service import Service, wait_for
 
@@ -43,29 +42,12 @@ def is_running(process):
         return False
 
 
-def crashing_model():
-    """The smallest int64 divided by -1 traps in the processor."""
-    nodes = [
-        node("Shape", "x", "one"),
-        node("Neg", "one", "minus_one"),
-        node("Div", "smallest minus_one", "y"),
-    ]
-    smallest = const("smallest", [np.iinfo(np.int64).min])
-    return model(nodes, [value("x", F32, "n")], [value("y", I64, 1)], [smallest])
-
-
-def hanging_model():
-    endless = loop([node("Neg", "acc", "acc_out")], "x", "y", F32, 4)
-    constants = [const("trips", 2**62), const("always", True, np.bool_)]
-    return model([endless], [value("x", F32, 4)], [value("y", F32, 4)], constants)
-
-
 def test_a_crash_a_hang_and_a_killed_process_stop_nothing(installation, github):
     process = installation.serve(altered={"STEP_SECONDS": "3"})
     repository = github.repository()
     links = [
         github.attach("model.zip", zipped(build().SerializeToString()))
-        for build in (crashing_model, hanging_model)
+        for build in (crashing, hanging)
     ]
     crash, hang = (repository.open_issue("It dies", f"{ERROR}\n{link}") for link in links)
     installation.settle()
