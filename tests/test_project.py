@@ -77,6 +77,16 @@ def test_requirements_are_pinned_and_agree_with_pyproject(pinned, wanted):
         assert all(version in requirement.specifier for version in versions)
 
 
+def test_the_gpu_install_differs_only_in_its_onnxruntime_and_nvidias_libraries():
+    cpu, gpu = (
+        (ROOT / f"requirements{kind}.txt").read_text().splitlines() for kind in ("", "-gpu")
+    )
+    expected = [line.replace("onnxruntime==", "onnxruntime-gpu==") for line in cpu]
+
+    assert [line for line in gpu if not line.startswith("nvidia-")] == expected, "run `make pin`"
+    assert any(line.startswith("nvidia-cudnn") for line in gpu)
+
+
 def test_every_cause_has_a_rule_and_every_superseded_name_exists():
     rules = all_rules()
     names = {rule.name for rule in rules}

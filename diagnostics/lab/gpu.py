@@ -98,7 +98,7 @@ def _explain(error: str, driver: Driver) -> GpuFault:
         fault_behind(at_start)
         or fault_behind(error)
         or GpuFault(
-            f"a sound test model fails on it with {code(quotable(error), 300)}",
+            f"a sound test model did not pass here ({code(quotable(error), 200)})",
             "Check the GPU with `nvidia-smi`, and install again with `make gpu`.",
         )
     )

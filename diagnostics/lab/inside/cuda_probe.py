@@ -12,7 +12,7 @@ import numpy as np
 from diagnostics.facts.model import CudaGap, CudaRun, Probe, Trial
 from diagnostics.lab.inside.agreement import difference
 from diagnostics.lab.inside.attached import attached_inputs
-from diagnostics.lab.inside.cuda_proof import fallbacks_of, watched, work_of
+from diagnostics.lab.inside.cuda_proof import Work, fallbacks_of, watched, work_of
 from diagnostics.lab.inside.engine import Engine, EngineFailure, Session, Values
 from diagnostics.lab.inside.flatten import flatten
 from diagnostics.lab.inside.inputs import InputMaker, NoInputsError
@@ -76,8 +76,8 @@ class _CudaProber:
                 found = replace(found, not_run=str(error))
             found = replace(found, trials=(self._load, *(run.trial for run in runs)))
             result = CudaRun(found, fallbacks=fallbacks)
-            if found.ran and session.is_alive:
-                work = work_of(session)
+            with contextlib.suppress(EngineFailure):  # A crash takes the profile with it.
+                work = work_of(session) if found.ran else Work()
                 result = replace(result, computed=work.computed, copies=work.copies)
         if found.stand_in_weights:  # Zeros make neither failures nor values mean anything.
             return result
@@ -98,8 +98,10 @@ class _CudaProber:
                 yield _Run(
                     replace(trial, ending=failure.ending, message=failure.message), feeds, {}
                 )
-                return  # After many CUDA errors, every later call fails too.
-            yield _Run(trial, feeds, outputs)
+                if "INVALID_ARGUMENT" not in failure.message:
+                    return  # After an error on the GPU, every later call may fail too.
+            else:
+                yield _Run(trial, feeds, outputs)
 
     def _input_sets(self) -> Iterator[tuple[Literal["attached", "made-up"], Feeds]]:
         model = self._model

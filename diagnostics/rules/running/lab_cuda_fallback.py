@@ -5,10 +5,11 @@ that only work on shapes belong on the CPU. It is a note, unless speed is what t
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from diagnostics.causes import Cause
 from diagnostics.cuda_wording import nodes_of
+from diagnostics.data.kernels import Kernel
+from diagnostics.data.operators import operator
 from diagnostics.facts.errors.types import FLOAT_TYPES
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.model import Fallback, Outline
@@ -37,7 +38,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         if not costly:
             continue
         gaps = {each: _gap_behind(each, model.outline, release) for each in costly}
-        reasons = [_why(each, gaps[each]) for each in costly[:_MOST_EXPLAINED]]
+        reasons = [_why(each, gaps[each], release) for each in costly[:_MOST_EXPLAINED]]
         cost = f" That adds {count(run.copies, 'transfer')} to or from the GPU." * bool(run.copies)
         ops = [each.op for each in costly]
         complaint = from_text(facts, Cause.CPU_FALLBACK, Cause.PERFORMANCE_QUESTION)
@@ -80,13 +81,13 @@ def _gap_behind(fallback: Fallback, outline: Outline, release: str) -> Gap | Non
     return next(filter(None, gaps), None)
 
 
-def _why(fallback: Fallback, gap: Gap | None) -> str:
+def _why(fallback: Fallback, gap: Gap | None, release: str) -> str:
     op = code(fallback.op)
     if fallback.reason == "declined":
         return f"The CUDA provider declined {op}, as it does for attributes that it cannot handle."
     if gap and gap.dtype:
         return f"{op} has no CUDA kernel for {code(spelled(gap.dtype))} values."
-    if gap and _last_opset_served(gap, None):
+    if gap and _last_opset_served(gap, release):
         return f"{op} has no CUDA kernel in opset {gap.use.opset}."
     return f"{op} has no CUDA kernel."
 
@@ -100,19 +101,18 @@ def _line(fallback: Fallback) -> str:
 def _cures(facts: Facts, gap: Gap | None, release: str) -> list[Fix | Repair]:
     if gap is None:
         return []
-    if gap.dtype in FLOAT_TYPES and "float" in kernel_of(gap.use, "cuda").types(
-        release, gap.constraint
-    ):
+    types = kernel_of(gap.use, "cuda").types(release, gap.constraint)
+    if gap.dtype in FLOAT_TYPES and "float" in types:
         return [CastAround((gap.use.op,), gap.dtype, "float")]
     if not gap.dtype and (opset := _last_opset_served(gap, release)):
         return [ConvertOpset(opset), export_at_opset(facts, opset)]
     return []
 
 
-def _last_opset_served(gap: Gap, release: str | None) -> int | None:
+def _last_opset_served(gap: Gap, release: str) -> int | None:
     """The opset before the operator's present definition, if that one has a kernel."""
-    opset = min(gap.use.since or 0, 100) - 1
-    kernel = kernel_of(gap.use, "cuda")
-    earlier = (replace(kernel, version=version) for version in range(1, opset + 1))
-    is_served = any(each.constraints(release) for each in earlier)
-    return opset if is_served and not gap.use.domain and opset >= _OLDEST_USEFUL_OPSET else None
+    opset, schema = (gap.use.since or 0) - 1, operator(gap.use.op)
+    if gap.use.domain or not schema or opset < _OLDEST_USEFUL_OPSET:
+        return None
+    version = schema.version_at(opset)
+    return opset if version and Kernel(gap.use.op, version, "cuda").constraints(release) else None

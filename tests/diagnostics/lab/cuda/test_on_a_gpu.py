@@ -1,0 +1,59 @@
+"""These need an NVIDIA GPU and the `make gpu` install. See docs/gpu.md."""
+
+import pytest
+
+from diagnostics.lab.gpu import inspect_gpu
+from diagnostics.lab.investigations import Request, investigate
+from diagnostics.options import Options
+from diagnostics.pipeline import diagnose
+from tests.support.models import write_model
+from tests.support.models.for_cuda import write_cuda_model
+
+OPTIONS = Options(provider="cuda")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def status():
+    status = inspect_gpu(OPTIONS)
+    if status.gpu is None:  # A GPU that the driver names, and that fails the proof, is a failure.
+        pytest.skip(f"needs a GPU. {status.reason}")
+    return status
+
+
+def test_the_gpu_passes_the_proof_in_the_sandbox(status):
+    assert status.fit, status.reason
+    assert status.driver and status.cuda and status.onnxruntime
+
+
+def test_a_sound_model_runs_there_and_agrees_with_the_cpu(status, tmp_path):
+    report = diagnose([write_cuda_model("product", tmp_path)], OPTIONS)
+
+    assert report.cause is None
+    assert f"1 node computed on `{status.gpu}`; the CPU was given none." in report.models[0].outcome
+    assert "not compared" not in report.models[0].outcome
+
+
+def test_a_node_without_a_kernel_is_listed(tmp_path):
+    report = diagnose([write_cuda_model("product_then_det", tmp_path)], OPTIONS)
+
+    assert report.cause == "cpu-fallback"
+    assert report.findings[0].evidence[0].text == "Det (no-kernel), 1 node: det"
+
+
+@pytest.mark.parametrize(
+    ("write", "name"), [(write_model, "where_bool"), (write_cuda_model, "double_norm")]
+)
+def test_a_fix_is_verified_there(write, name, tmp_path):
+    report = diagnose([write(name, tmp_path)], OPTIONS)
+
+    assert report.findings[0].fixes[0].verification.provider == "cuda"
+
+
+@pytest.mark.parametrize("name", ["compare", "bench"])
+def test_an_investigation_runs_there(name, tmp_path):
+    request = Request(providers=("cpu", "cuda"))
+
+    assert (
+        investigate(name, [write_cuda_model("product", tmp_path)], OPTIONS, request).status
+        == "complete"
+    )
