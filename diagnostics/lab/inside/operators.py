@@ -1,18 +1,20 @@
 """List the operators and types that a model uses, and check them against ONNX's definitions."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from onnx import ModelProto, NodeProto, TypeProto, defs
+from onnx import ModelProto, NodeProto, defs
 
-from diagnostics.facts.model import Defect, Dimension, OperatorUse
+from diagnostics.facts.model import Defect, Dimension, Node, OperatorUse
 from diagnostics.lab.inside import graphs
 from diagnostics.lab.inside.inference import TypedGraph, schema_of
 from diagnostics.lab.inside.skeleton import small_array
 
 _NODES_LISTED = 5
+
+_Key = tuple[str, str, tuple[tuple[str, str], ...]]  # Domain, operator and type parameters.
 
 
 class _Parameter(NamedTuple):
@@ -63,8 +65,8 @@ def survey(
 ) -> tuple[list[OperatorUse], list[Defect]]:
     opsets = graphs.opsets_of(model)
     local = {(function.domain, function.name) for function in model.functions}
-    users: dict[tuple[str, str, tuple[tuple[str, str], ...]], list[tuple[NodeProto, str]]]
-    users = defaultdict(list)
+    counts: Counter[_Key] = Counter()
+    examples: dict[_Key, list[Node]] = defaultdict(list)
     defects: list[Defect] = []
     for typed in typed_graphs:
         for node in typed.graph.node:
@@ -79,10 +81,13 @@ def survey(
                     defects += _constant_index(node, typed)
             elif node.input and (dtype := typed.type_of(node.input[0])):
                 bound["input"] = dtype
-            users[domain, node.op_type, tuple(bound.items())].append((node, typed.scope))
+            key = (domain, node.op_type, tuple(bound.items()))
+            counts[key] += 1
+            if counts[key] <= _NODES_LISTED:
+                examples[key].append(graphs.describe(node, typed.scope))
 
     uses = []
-    for (domain, op, types), nodes in users.items():
+    for (domain, op, types), count in counts.items():
         definition = _definition(domain, op, opsets.get(domain))
         uses.append(
             OperatorUse(
@@ -93,8 +98,8 @@ def survey(
                 introduced=_introduced(domain, op),
                 types=types,
                 expandable=bool(definition and definition.expandable),
-                count=len(nodes),
-                nodes=tuple(graphs.describe(*user) for user in nodes[:_NODES_LISTED]),
+                count=count,
+                nodes=tuple(examples[domain, op, types]),
             )
         )
     return uses, defects
@@ -122,19 +127,19 @@ def _bind(
 
 
 def _stale_annotations(node: NodeProto, typed: TypedGraph) -> Iterator[Defect]:
-    for name in node.output:
-        if (declared := typed.declared.get(name)) is None or declared == typed.types[name]:
-            continue
-        said, real = graphs.type_name(declared), typed.type_of(name)
-        if said and said != real:
-            yield Defect("stale-type", graphs.describe(node, typed.scope), name, said, real)
-        elif _shapes_conflict(declared, typed.types[name]):
-            said, real = (_shape_text(graphs.shape_of(t)) for t in (declared, typed.types[name]))
-            yield Defect("stale-shape", graphs.describe(node, typed.scope), name, said, real)
+    for name in filter(typed.declared.__contains__, node.output):
+        said, real = typed.declared[name], typed.types[name]
+        if said.dtype and said.dtype != real.dtype:
+            where = graphs.describe(node, typed.scope)
+            yield Defect("stale-type", where, name, said.dtype, real.dtype)
+        elif _shapes_conflict(said.shape, real.shape):
+            where = graphs.describe(node, typed.scope)
+            yield Defect(
+                "stale-shape", where, name, _shape_text(said.shape), _shape_text(real.shape)
+            )
 
 
-def _shapes_conflict(declared: TypeProto, inferred: TypeProto) -> bool:
-    said, real = graphs.shape_of(declared), graphs.shape_of(inferred)
+def _shapes_conflict(said: Sequence[Dimension] | None, real: Sequence[Dimension] | None) -> bool:
     if said is None or real is None:
         return False
     return len(said) != len(real) or any(
@@ -152,7 +157,7 @@ def _shape_text(shape: tuple[Dimension, ...] | None) -> str:
 def _constant_index(node: NodeProto, typed: TypedGraph) -> Iterator[Defect]:
     if len(node.input) != 2 or node.input[0] not in typed.types:
         return
-    shape = graphs.shape_of(typed.types[node.input[0]])
+    shape = typed.types[node.input[0]].shape
     axis = next((entry.i for entry in node.attribute if entry.name == "axis"), 0)
     if not shape or not -len(shape) <= axis < len(shape):
         return

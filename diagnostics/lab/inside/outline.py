@@ -39,7 +39,8 @@ def outline_of(skeleton: Skeleton, *, infer: bool = True) -> Outline:
     defects = list(wiring_defects(model))
     # With two values of one name, types cannot be told apart.
     infer = infer and not any(defect.kind == "duplicate-value" for defect in defects)
-    flat = flatten(skeleton).proto if infer else model
+    is_flat = not model.functions and not any(defect.kind == "unsorted" for defect in defects)
+    flat = flatten(skeleton).proto if infer and not is_flat else model
     operators, type_defects = survey(flat, typed_graphs(flat, infer=infer))
     return Outline(
         ir_version=model.ir_version,

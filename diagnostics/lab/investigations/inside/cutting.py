@@ -123,7 +123,8 @@ class Cutter:
                 case.feeds[name] = value
 
     def _declaration(self, name: str) -> ValueInfoProto:
-        kind = self._typed.declared.get(name) or self.type_of(name)
+        declared = self._typed.declared.get(name)
+        kind = declared.proto if declared else self.type_of(name)
         return ValueInfoProto(name=name, type=kind)
 
     def _input_type(self, name: str) -> TypeProto:
@@ -135,7 +136,7 @@ class Cutter:
 
     def type_of(self, name: str) -> TypeProto | None:
         is_known = self._typed.type_of(name)
-        return without_invented_names(self._typed.types[name]) if is_known else None
+        return without_invented_names(self._typed.types[name].proto) if is_known else None
 
 
 def without_invented_names(inferred: TypeProto) -> TypeProto:

@@ -142,7 +142,7 @@ def _declare_outputs(case: Case) -> None:
     """ONNX's checker wants a type and a rank for each."""
     typed = typed_graphs(case.model.proto)[0]
     for value in case.graph.output:
-        inferred = typed.types.get(value.name)
+        inferred = typed.types[value.name].proto if value.name in typed.types else None
         if inferred and inferred.tensor_type.HasField("shape"):
             value.type.CopyFrom(without_invented_names(inferred))
 
