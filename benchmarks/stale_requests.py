@@ -61,7 +61,7 @@ def build(github, by_maintainer, by_passer_by):
 
 
 def main():
-    print("| Repository | Due | Requests | Marked | Wrongly | Left unread | CPU s |")
+    print("| Repository | Due | Requests | Marked | Wrongly | Put off | CPU s |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     is_sound = True
     for name, shares in SCENARIOS.items():

@@ -1,5 +1,6 @@
 """The slow phase of a triage: download and diagnose. It needs no GitHub credentials."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,12 +17,15 @@ from diagnostics.pipeline import diagnose
 from diagnostics.render.investigation import render_section
 from diagnostics.report import Report, Skipped
 
+log = logging.getLogger(__name__)
+
 OVER_QUOTA = (
     "Today's quota of downloads is used up. A maintainer can comment `/triage rerun` to have the "
     "linked files examined."
 )
 
 _NEEDS_A_GPU = "It needs a GPU runner, and none has run it."
+_CRASHED = "It failed through a fault of the bot. The details are in the job's log."
 
 Progress = Callable[[str], None]
 
@@ -85,7 +89,11 @@ def investigate_files(
         if ("cuda" in command.providers) == (provider == "cuda"):
             request = Request(releases=command.releases, providers=command.providers)
             inputs: list[Input] = [*task.texts, *files]
-            result = investigate(name, inputs, _options(task, folder, settings), request)
+            try:
+                result = investigate(name, inputs, _options(task, folder, settings), request)
+            except Exception:  # Like a rule that crashes, it must not cost the rest of the reply.
+                log.exception("Investigation %s crashed", name)
+                result = Investigation(name, status="not-run", summary=_CRASHED)
         elif provider == "cpu":
             result = Investigation(name, status="not-run", summary=_NEEDS_A_GPU)
         else:

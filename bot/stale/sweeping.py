@@ -49,7 +49,7 @@ def sweep(
 
     now, done = context.now(), Counter[str]()
     threads = _candidates(repository, config, now)
-    _read_comments_in_bulk(repository, threads)
+    threads = _likeliest_first(threads, _read_comments_in_bulk(repository, threads))
     ending = ""
     for index, thread in enumerate(threads):
         is_capped = done["mark"] + done["close"] >= config.stale.max_per_sweep
@@ -77,7 +77,7 @@ def sweep(
 
 
 def _candidates(repository: Repository, config: RepoConfig, now: datetime) -> list[Thread]:
-    """The issues that the list alone cannot rule out: the marked ones, then the oldest first."""
+    """The issues that the list alone cannot rule out, the oldest first."""
     settings, roles = config.stale, dict[tuple[str, str], bool]()
     due = now - timedelta(days=settings.after_days)
     threads = {  # By number, since an issue can move from one page to the next meanwhile.
@@ -93,20 +93,20 @@ def _candidates(repository: Repository, config: RepoConfig, now: datetime) -> li
     if len(candidates) > MAX_REQUESTS // 3:
         # The budget may not reach them all. A new order each day gives each one its turn.
         random.Random(now.toordinal()).shuffle(candidates)
-    return sorted(candidates, key=lambda thread: not thread.has_label(settings.label))
+    return candidates
 
 
-def _read_comments_in_bulk(repository: Repository, threads: list[Thread]) -> None:
+def _read_comments_in_bulk(repository: Repository, threads: list[Thread]) -> set[int]:
     """The repository's list gives 100 comments a request, where an issue's gives only its own.
 
     It also holds the comments of closed issues and pull requests, so it is read only while it
-    completes about one candidate for each request.
+    completes about one candidate for each request. Returns the numbers of those completed.
     """
     incomplete = {thread.issue.number: thread for thread in threads}
     found: defaultdict[int, dict[int, Comment]] = defaultdict(dict)
     credit = len(threads) // 20
     if not credit:
-        return
+        return set()
     with suppress(RefusedError):  # GitHub refuses pages past some depth.
         for index, (number, comment) in enumerate(repository.newest_comments(), start=1):
             if thread := incomplete.get(number):
@@ -116,7 +116,27 @@ def _read_comments_in_bulk(repository: Repository, threads: list[Thread]) -> Non
                     del incomplete[number]
                     credit += 1
             if not incomplete or index >= min(credit, MAX_REQUESTS * 2 // 3) * _PAGE_SIZE:
-                return
+                break
+    return {thread.issue.number for thread in threads} - incomplete.keys()
+
+
+def _likeliest_first(threads: list[Thread], read: set[int]) -> list[Thread]:
+    """Each last speaker's role costs a request, and those who seldom speak seldom have one."""
+    issues_spoken_on = Counter(
+        author
+        for thread in threads
+        if thread.issue.number in read
+        for author in {comment.author for comment in thread.comments}
+    )
+
+    def rank(thread: Thread) -> int:
+        if thread.has_label(thread.config.stale.label):
+            return 0
+        if thread.issue.number not in read:
+            return 2
+        return 1 if issues_spoken_on[thread.comments[-1].author] > 2 else 3
+
+    return sorted(threads, key=rank)
 
 
 def _is_unchanged(thread: Thread) -> bool:

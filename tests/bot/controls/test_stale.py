@@ -255,14 +255,14 @@ def test_a_comment_during_the_sweep_is_noticed(world, github):
     assert w.stale == []
 
 
-def test_comments_are_read_in_bulk(world, github):
+def test_a_few_requests_find_the_due_issue_among_many(world, monkeypatch):
+    monkeypatch.setattr(sweeping, "MAX_REQUESTS", 25)
     w = world(ALL)
-    for _ in range(200):
-        w.comment(w.waiting(), 35, by="reporter")
+    for number in range(200):
+        w.comment(w.waiting(), 35, by=f"passer-by-{number}" if number % 2 else "reporter")
     due = w.waiting()
     w.sweep()
     assert w.stale == [due]
-    assert len(github.requests) < 25
 
 
 def test_a_sweep_keeps_to_its_budget_and_reaches_every_issue_in_time(world, github, monkeypatch):
