@@ -17,6 +17,7 @@ from diagnostics.rules import Ruling
 _TITLE_ECHO_CHARS = 24
 _ERROR_ENDING_WORDS = 8
 _WORD = re.compile(r"[A-Za-z]+")
+_WRITTEN = (Kind.TITLE, Kind.PROSE)
 
 
 class Relevance(IntEnum):
@@ -40,7 +41,7 @@ class Ranked:
 
 def rank(rulings: Iterable[Ruling], facts: Facts) -> list[Ranked]:
     """The rulings worth reporting, the leading one first."""
-    ranked = [Ranked(ruling, _relevance(ruling, facts)) for ruling in rulings]
+    ranked = [Ranked(_hedged(ruling), _relevance(ruling, facts)) for ruling in rulings]
     ranked = sorted(_without_symptoms(ranked), key=lambda item: _order(item, facts))
     return sorted(_each_cause_once(ranked), key=lambda item: _order(item, facts))
 
@@ -53,6 +54,16 @@ def named_cause(ranked: list[Ranked], facts: Facts) -> Cause | None:
     ):
         return None  # The model has a fault, but the reporter came about something else.
     return ranked[0].ruling.rule.cause
+
+
+def _hedged(ruling: Ruling) -> Ruling:
+    """A verdict that rests on the reporter's sentences alone is never more than likely."""
+    verdict = ruling.verdict
+    events = [item for item in verdict.evidence if isinstance(item, Event)]
+    retold = (event.described and event.document.kind in _WRITTEN for event in events)
+    if verdict.model or not events or not all(retold):
+        return ruling
+    return replace(ruling, verdict=replace(verdict, basis=Basis.LIKELY))
 
 
 def _reported_event(ruling: Ruling, facts: Facts) -> Event | None:

@@ -16,6 +16,15 @@ _ONNX = Signature(
     r"\bopset",
     r"Non-zero status code returned while running",
     r"\[(?:Shape|Type)InferenceError\]",
+    # Only ONNX software words these so.
+    r"(?-i:CUDA|CUDNN|CUBLAS|HIP) failure \d+: ",
+    r"CUDA error cudaError\w+:\w",
+    r"Please fix either the inputs or the model",
+    r"bfc_arena\.cc:\d+ (?:void|Allocate)",
+    r"\bquantize_static\b",
+    r"\bquant_pre_process",
+    r"use_external_data_format",
+    r"\bdynamic_axes\b",
 )
 _REQUEST_TITLE = Signature(
     r"^\W*(?:feature[ _-]?request|feature|feat|enhancement|proposal|rfc|documentation|docs?)\s*[]:]"
@@ -54,6 +63,10 @@ class Facts:
             return None
         event = self._first(signature, Kind.TITLE, Kind.PROSE)
         return event and event.as_description()
+
+    def says_all(self, signature: Signature) -> list[Event]:
+        documents = [] if self.is_request else self._of(Kind.TITLE, Kind.PROSE)
+        return [event.as_description() for text in documents for event in signature.events(text)]
 
     def titled(self, signature: Signature) -> Event | None:
         return self._first(signature, Kind.TITLE)

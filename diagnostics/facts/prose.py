@@ -1,7 +1,6 @@
 """Reads symptoms out of sentences, by small vocabularies that must meet in one of them."""
 
 import re
-from itertools import islice
 
 from diagnostics.evidence.document import Kind
 from diagnostics.facts.errors.crash import KILLED, RAISED, RUNTIME_ERROR
@@ -24,6 +23,7 @@ _OTHER_TOPIC = Signature(
     r"\b(?:docs?|documentation|readme|typo|spec|specification|shape[ _]inference|checker|CI|audit|"
     r"CVE|vulnerab\w+|unit tests?|"
     r"leak\w*)\b",
+    r"^\W*(?:\w+ )?training loss|\bdownload\w*",
 )
 _FAILED_COMPARISON = Signature(
     r"Validation failed",
@@ -46,15 +46,20 @@ def described(facts: Facts, words: Signature, *context: Signature) -> Event | No
     RE2 has no look-around, so a wording excludes a neighbour by capturing it in a group whose name
     starts with `skip`.
     """
-    if facts.is_request or facts.titled(_WISH):
+    if facts.titled(_WISH):
         return None
-    written = [d for kind in (Kind.TITLE, Kind.PROSE) for d in facts.documents if d.kind is kind]
-    mentions = (event for document in written for event in words.events(document))
-    for event in islice(mentions, _MOST_MENTIONS):
+    for event in facts.says_all(words)[:_MOST_MENTIONS]:
         skipped = any(name.startswith("skip") for name in event.groups)
         if not skipped and all(other.search(sentence_of(event)) for other in context):
-            return event.as_description()
+            return event
     return None
+
+
+def complaint(facts: Facts, words: Signature, *context: Signature) -> Event | None:
+    """A fault that an ONNX report retells. Beside a pasted exception, only the title counts."""
+    said = described(facts, words, *context) if facts.about_onnx else None
+    is_an_aside = said and said.document.kind is not Kind.TITLE and facts.find(RAISED)
+    return None if is_an_aside else said
 
 
 @once_per_report

@@ -1,17 +1,19 @@
 """The ways in which people say that a model's results are wrong, or that it is slow."""
 
 from diagnostics.evidence.document import Kind
+from diagnostics.facts.errors.operators import named_operator
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.once import once_per_report
 from diagnostics.facts.prose import described, model_runs, sentence_of
 from diagnostics.facts.signature import Event, Signature
 
 RESULT_WORDS = Signature(
-    r"\b(?:results?|outputs?|predict\w*|scores?|logits|embeddings?|probabilit\w+|accura\w+|"
-    r"precision|detections?|confidences?|boxes|masks?|answers?|values|numbers|quality|transcri\w+|"
-    r"translations?|(?-i:mAP|WER)|class(?:es|ification)|labels|features|audio|tokens|prosody|"
-    r"voice|recall|"
-    r"metrics?)\b|结果|输出|精度|效果|准确率|置信度|결과|結果"
+    r"\b(?:results?|outputs?|predict\w*|scores?|logits|embeddings?|probabilit\w+|values|numbers)\b",
+    r"\b(?:accura\w+|precision|recall|quality|metrics?|(?-i:mAP|WER|CER|F1|PSNR|m?IoU))\b",
+    r"\b(?:detections?|confidences?|b?boxes|masks?|keypoints|depth|class(?:es|ification)|labels)\b",
+    r"\b(?:answers?|transcri\w+|translations?|recognition|features|audio|tokens|prosody|voice)\b",
+    r"结果|输出|精度|效果|准确率|置信度|识别|检测|결과|정확도|結果|出力",
+    r"resultado|résultat|ergebnis|результат|точност",
 )
 _FRAMEWORK = Signature(
     r"torch|tensorflow|keras|paddle|sklearn|scikit|lightgbm|xgboost|\b(?:pth?|tf|original|python|"
@@ -19,7 +21,7 @@ _FRAMEWORK = Signature(
 )
 _NO_RESULT = (
     r"(?P<skip_noun> (?:\w+ )?(?:sizes?|shapes?|inputs?|versions?|batch\w*|lengths?|types?|"
-    r"dtypes?|names?|order|dim\w*|opsets?|models?|errors?|threads?|gpus|machines?|devices?|"
+    r"dtypes?|names?|ranks?|order|dim\w*|opsets?|models?|errors?|threads?|gpus|machines?|devices?|"
     r"providers|ways?|images|times?|speeds?|resolutions?|paths?|formats?)\b)?"
 )
 _DIFFERS = Signature(
@@ -32,6 +34,11 @@ _DIFFERS = Signature(
     r"\b(?:other|another) \w+ than\b|\bno resemblance|\bnothing like\b|\b(?:far|way) (?:off|from|"
     r"apart)\b",
     r"不一致|不一样|不同|对不上|对不齐|差异|不符|有出入|差别|差距|相差|误差|偏差|다르|異な",
+    r"\b(?:results?|outputs?|predictions?) (?:\w+ )?change[sd]? (?:after|when|once|with)\b",
+    r"\b(?:big|large|huge|significant) gap\b|"
+    r"(?:cannot|can't|unable to) reproduce (?:\w+ ){0,3}results",
+    r"差(?:得|的)?(?:很|太|好|比?较)[多大远]|变了|違[ういっ]|다[릅른름]|달라",
+    r"diferent|diferenc|distint[oa]s|différen|unterschied|отлича|разные|не совпада",
 )
 _IS_WRONG = Signature(
     r"(?P<skip>\b(?:what\S*|something|anything|am I|I'm|I am|doing|did|do|went|nothing) (?:is |"
@@ -48,10 +55,14 @@ _IS_WRONG = Signature(
     r"\b(?:accuracy|confidences?|scores?)\b[^.\n]{0,30}\b(?:go(?:es)? down|went down|(?:becomes?|"
     r"is only|falls to) \d)",
     r"\b(?:better|more accurate|higher)\b[^.\n]{0,30}\bthan (?:\w+ ){0,2}(?:onnx|quanti|int8|fp16)",
-    r"\bunexpected (?:results?|outputs?|predictions?)\b|\b(?:is|are|only|just|pure) noise\b|"
-    r"\bmakes? no sense",
+    r"\bunexpected (?:results?|outputs?|predictions?)\b" + _NO_RESULT,
+    r"\b(?:is|are|only|just|pure) noise\b|\bmakes? no sense",
     r"\bdegrad\w+\b[^.\n]{0,30}\b(?:when|after) (?:export|conver)",
     r"结果错误|不对|不正确|不准|下降|变差|很差|较差|掉点|损失|降低|异常|乱码",
+    r"\b(?:blank|blurry|distorted|robotic|noisy|muffled|washed out|all the same)\b",
+    r"\b(?:fewer|misses|missed|random) (?:\w+ )?(?:objects|boxes|detections|classes|predictions)\b",
+    r"为空|(?:识别|检测)不(?:出|到|了)|漏检|误检|错乱|落ち|低下|おかしい|떨어|неверн|неправильн|"
+    r"хуже",
 )
 _ONNX_SIDE = Signature(r"onnx|\bort\b|tensorrt")
 _NOT_OF_RESULTS = Signature(r"speed|time|latency|performance|memory|size|version|\bapi\b|\?")
@@ -65,7 +76,19 @@ _PLAINLY_WRONG = Signature(
     r"\b(?:(?-i:mAP)|accuracy|(?-i:WER))\b[^\n]{0,50}\d[^\n]{0,12}\b(?:while|whereas|but|vs|"
     r"against|instead of)\b[^\n]{0,40}\d",
     r"\bcosine similarity (?:is |of )?(?:only|just)\b|精度掉",
+    r"\b(?:returns?|gives?|outputs?|produces?|generates?) (?:only |just |an? )?"
+    r"(?:silence|empty output)",
+    r"\bfinds? (?:far |much )?fewer (?:objects|boxes|faces)",
 )
+# Two figures for one measure, in place of a word for "worse".
+_SCORE = r"(?:\b0\.\d+|\b\d\d?(?:\.\d+)? ?%|\b\d\d?\.\d+)"
+_TWO_SCORES = Signature(
+    rf"(?:^|[^\w.]){_SCORE}[^\d.\n][^\d\n]{{0,60}}{_SCORE}(?P<skip>\.\d| ?(?:m?s|fps|[mg]b|x)\b)?"
+)
+_MEASURE = Signature(
+    r"\b(?:accura\w+|scores?|top-?[15]|recall|(?-i:m?AP|WER|CER|F1|PSNR|m?IoU|AUC))\b|准确率|精度"
+)
+_TWO_TIMES = Signature(r"\d ?(?:ms|fps|毫秒)(?:[^a-z\n][^\n]{0,60})\d ?(?:ms|fps|毫秒)")
 _FINE = Signature(
     r"\b(?:is|are|was|were|works?|worked|runs?|looks?) (?:\w+ )?(?:fine|ok|okay|well|good|"
     r"correct\w*|right|properly|perfect\w*|normal\w*|accurate)\b",
@@ -110,6 +133,7 @@ NOT_FINITE = Signature(
     r"result)s?\b[^.\n]{0,40}\bblack\b",
     r"invalid value encountered in cast|溢出|全黑|黑图",
 )
+_NAN = Signature(r"(?P<skip>\b(?:no|without) )?\bnans?\b")
 
 SLOW = Signature(
     r"(?P<skip>\b(?:download\w*|build|install\w*|import|export\w*|compil\w+) (?:is |"
@@ -138,6 +162,7 @@ SLOW = Signature(
     r"latency)",
     r"慢|耗时[^\n]{0,12}(?:长|高|增|多)|没有?(?:加速|提速|变快)|速度[^\n]{0,12}(?:不如|下降|没有|"
     r"一样)|느리|遅い",
+    r"还耗时|更耗时|медленн|\blent[oae]\b|langsam",
 )
 
 
@@ -147,26 +172,41 @@ _SPEED_TOPIC = Signature(
     r"推理速度|推理时间|耗时",
     r"\b(?:run ?time|time)\b[^\n]{0,30}\b(?:too (?:high|long)|unstable|not stable)",
 )
+_TIMING = Signature(r"\b(?:slow\w*|fast\w*|speed|latency|fps|seconds)\b|\d ?m?s\b")
 _ORIGINAL = Signature(
     r"torch|tensorflow|keras|paddle|mxnet|hugging ?face|transformers|转|导出|原模型|변환",
-    r"\b(?:pth?|pb|ckpt|checkpoint|tf|original|reference|python|export\w*|conver[ts]\w*)\b",
+    r"\b(?:pth?|pb|ckpt|checkpoint|tf|original|export\w*|conver[ts]\w*)\b",
+    r"\b(?:in|with|from|than|and|vs) python(?:$|\W\D)|"
+    r"\bpython (?:result|output|version is|code|api)",
 )
 _EXPORT_CALL = Signature(r"onnx\.export\(", r"tf2onnx", r"InferenceSession", r"Ort::Session")
 # A graph made for a test has no original: that is a report about one kernel.
-_HAND_BUILT = Signature(r"make_node", r"ReferenceEvaluator", r"onnx\.parser", r"\bonnx spec")
+_HAND_BUILT = Signature(
+    r"make_node", r"ReferenceEvaluator", r"onnx\.parser", r"\bonnx spec", r"\bspox\b"
+)
+_ONNX_MODEL = Signature(r"onnx(?:$|[^r])")
+_CHECKPOINT = Signature(r"\b(?:pth?|(?:py)?torch|checkpoint|keras|paddle)\b|原模型")
+_INTERNALS = Signature(
+    r"\b(?:kernel|shader|fusion|fuse_\w+|eliminate_\w+|optimi[sz]er|constant folding)\b",
+    r"\bregression (?:in|since|from|between)\b|\bafter (?:an? |the )?up(?:grad|dat)",
+)
+_WHOLE_LINE = Signature(r"^[^\n]+")
+_LOW_PRECISION = Signature(r"(?:fp|float)16|half|quantiz(?:ed|ation|ing|e_)|int8")
 
 
 @once_per_report
 def wrong_results(facts: Facts) -> Event | None:
     """A failed comparison, or a sentence that calls the results of a running model wrong."""
-    wrong = _wrong_results(facts) if model_runs(facts) else None
-    return None if not wrong or _is_upstaged(wrong, described(facts, SLOW)) else wrong
+    wrong = _wrong_results(facts) if model_runs(facts) and not _blames_a_library(facts) else None
+    return None if not wrong or _is_upstaged(wrong, slowness(facts)) else wrong
 
 
 def wrong_since_conversion(facts: Facts) -> Event | None:
     """As opposed to a model that is simply poor at its task, in an application that uses ONNX."""
-    if not (wrong := wrong_results(facts)) or facts.find(_HAND_BUILT):
+    if facts.find(_HAND_BUILT):
         return None
+    if not (wrong := wrong_results(facts)):
+        return facts.titled(_ONNX_MODEL) and only_baseline_is_right(facts, _CHECKPOINT)
     compared = facts.says(_ORIGINAL) or facts.titled(_ONNX_SIDE) or facts.find(_EXPORT_CALL)
     return wrong if compared or not wrong.described else None
 
@@ -178,10 +218,21 @@ def slowness(facts: Facts) -> Event | None:
         return None
     wrong = described(facts, NOT_FINITE) or _wrong_results(facts)
     if slow := described(facts, SLOW):
-        return None if _is_upstaged(slow, wrong) else slow
+        means_accuracy = wrong and "performance" in slow.text.lower() and not facts.says(_TIMING)
+        return None if means_accuracy or _is_upstaged(slow, wrong) else slow
+    if not wrong and facts.titled(_ONNX_SIDE) and (times := described(facts, _TWO_TIMES)):
+        return times
     topic = described(facts, _SPEED_TOPIC)
     # "Performance" also means accuracy.
     return topic if topic and topic.document.kind is Kind.TITLE and not wrong else None
+
+
+def _blames_a_library(facts: Facts) -> bool:
+    """One operator, pass or release is said to miscompute. Only a run can confirm such a bug."""
+    title = facts.titled(_WHOLE_LINE)
+    if not title or facts.titled(_ORIGINAL) or facts.titled(_LOW_PRECISION):
+        return False
+    return bool(facts.titled(_INTERNALS) or named_operator(title.text))
 
 
 def _is_upstaged(complaint: Event, other: Event | None) -> bool:
@@ -202,6 +253,8 @@ def _wrong_results(facts: Facts) -> Event | None:
         _frameworks_differ(facts),
         described(facts, FINDS_NOTHING),
         described(facts, _PLAINLY_WRONG),
+        described(facts, _NAN, RESULT_WORDS),
+        facts.says(_MEASURE) and described(facts, _TWO_SCORES, _MEASURE),
     )
     events = [event for event in found if event]
     return min(

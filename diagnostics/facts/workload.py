@@ -24,6 +24,11 @@ TENSORRT = Signature(
     r"trtexec|\btrt\b|onnx2trt|tensorrt(?:Execution| (?:engine|ep|fp16|model)\b)|(?:to|in|with|"
     r"on) tensorrt"
 )
+_CONSUMERS = (
+    *("TensorRT", "OpenCV", "OpenVINO", "RKNN", "TVM", "ncnn", "MNN", "SNPE", "Barracuda"),
+    *("Sentis", "tract", "wonnx", "Hailo", "MIGraphX", "nncase", "Tengine", "onnx2tf", "Caffe2"),
+)
+_CONSUMER = Signature(*(rf"(?:^|[^a-z]){name}(?:[^a-z]|$)" for name in _CONSUMERS))
 
 GPU_WORDS = Signature(
     r"\b(?:gpus?|cuda|directml|dml|tensorrt|trt|webgpu|webgl|coreml|nnapi|npu)(?:\b|Execution)|显卡"
@@ -72,3 +77,9 @@ def runs_on_gpu(facts: Facts) -> bool:
 
 
 _COMPARED = Signature(r"\b(?:than|slow\w*|fast\w*|runs?|running|inference|versus|vs)\b|慢|推理")
+
+
+def consumer_named(facts: Facts) -> str:
+    """The other runtime or compiler that the reporter's sentences name; empty if none."""
+    named = facts.says(_CONSUMER)
+    return next(name for name in _CONSUMERS if name.lower() in named.text.lower()) if named else ""

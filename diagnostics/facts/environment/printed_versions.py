@@ -37,13 +37,15 @@ _CLUES = (
     Clue(
         Weight.LISTED,
         Signature(
-            rf"<artifactId>onnxruntime(?:_gpu|-android)?</artifactId>\s*<version>(?P<onnxruntime>{_V})",
+            r"<artifactId>onnxruntime(?:_gpu|-android)?</artifactId>\s*<version>"
+            rf"(?P<onnxruntime>{_V})",
             rf'OnnxRuntime(?:\.Gpu|\.DirectML)?" Version="(?P<onnxruntime>{_V})',
             rf'"onnxruntime-(?:web|node|react-native)": "[\^~](?P<onnxruntime>{_V})',
             *(
                 rf"already satisfied: {name}(?:-gpu)?[^\w-][^\n]*\((?P<{name}>{_V})[^()\n]*\)$"
                 for name in ("onnxruntime", "onnx", "torch", "numpy")
             ),
+            r"^(?P<onnxruntime>1\.\d+\.\d+) (?:[CG]PU )?\[.\w+ExecutionProvider",
             rf"^Name: onnxruntime(?:-gpu)? Version: (?P<onnxruntime>{_V})",
             r"^#+ ONNX Runtime Version or Commit ID [^\n#]*?\b(?P<onnxruntime>1\.\d+(?:\.\d+)?)",
         ),

@@ -34,7 +34,7 @@ def _api_field(binding: str, answer: str) -> Clue:
 
 
 _OS_TRACES = (
-    _implies("os", "android", r"/data/app/", r"AndroidRuntime"),
+    _implies("os", "android", r"/data/app/", r"AndroidRuntime", r"\blogcat\b", r"\.apk\b"),
     _implies("os", "windows", r"\b[A-Z]:[\\/]+\w", r"\.dll\b", r"DLL load failed", r"win_amd64"),
     _implies("os", "windows", r"\[MSC v\.\d", r"\.exe\b"),
     _implies("os", "macos", r"(?:^|[^:])/Users/", r"\.dylib\b", r"/opt/homebrew", r"macosx_"),
@@ -85,7 +85,8 @@ _CLUES = (
             r"\b(?P<gpu>(?:RTX|GTX)[ _-]?(?:PRO[ ])?A?\d{3,4}(?:[ ]?(?:Ti|Super|Ada|M)\b)?"
             r"|Tesla[ ][KMPVT]\d{1,3}|Jetson[ ](?:AGX[ ])?(?:Orin|Xavier|Nano|Thor|TX[12])"
             r"|Quadro[ ][KMPT]\d{3,4}|Titan[ ](?:RTX|V|Xp?)\b|DGX[ ]Spark"
-            r"|(?-i:(?:[ABHPV]100|G?[BH]200|B300|GB10|[AH]800|H20|A10G?|A[34]0|A[2-6]000|L40S?|[LT]4"
+            r"|(?-i:(?:[ABHPV]100|G?[BH]200|B300|GB10|[AH]800|H20|A10G?|A[34]0|A[2-6]000|L40S?|"
+            r"[LT]4"
             r"|K80|P40)\b))",
             r"\b(?P<gpu>[2-5]0[5-9]0(?:[ ]?Ti)?)[ ](?:gpu|card|laptop|显卡)",
             r"(?:gpu|nvidia|geforce|显卡)[ :]+(?P<gpu>[1-5]0[5-9]0(?:[ ]?Ti)?)\b",

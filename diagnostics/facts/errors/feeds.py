@@ -8,6 +8,7 @@ from diagnostics.facts.signature import Event, Signature
 WRONG_SIZES = Signature(
     r"Got invalid dimensions for (?P<side>input|output): (?P<name>[^\n]+?) for the following",
     r"Got invalid dimensions for (?P<side>input)",
+    r"(?P<side>index): \d{1,2} Got: \d+ Expected: \d",
 )
 UNKNOWN_INPUT = Signature(
     r"Invalid (?:Feed )?Input Name ?:[ \t]*(?P<name>[^\n]*)",
@@ -35,7 +36,7 @@ _NAME = re.compile(r"[\w./:-]*[\w/]", re.ASCII)
 
 def wrong_axes(error: Event) -> dict[int, tuple[int, int]]:
     """For each axis that the error lists: the size fed, and the size expected."""
-    listed = error.after(500).partition("Please fix")[0]
+    listed = (error.text + error.after(500)).partition("Please fix")[0]
     axes: dict[int, tuple[int, int]] = {}
     for axis in _AXIS.events(Document.verbatim(listed, "")):
         axes.setdefault(int(axis["axis"]), (int(axis["got"]), int(axis["expected"])))

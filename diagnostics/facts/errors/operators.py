@@ -1,6 +1,7 @@
 """A loader does not know an operator."""
 
 from diagnostics.data.operators import Operator, operator
+from diagnostics.evidence.document import Document
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Event, Signature
 
@@ -13,6 +14,9 @@ UNKNOWN_OP = Signature(
     r"No schema registered for '(?P<op>\w+)'",
 )
 CHECKER = Signature(r"checker\.ValidationError", r"\bValidationError: No Op")
+_CAPITALIZED = Signature(r"\b(?P<op>(?-i:[A-Z][A-Za-z]+\d?))\b")
+# These operators are common words too, at the start of a sentence or in a heading.
+_PLAIN_WORDS = {"If", "Not", "And", "Or", "Size", "Shape", "Constant", "Optional", "Add", "Sign"}
 
 
 def unknown_op(facts: Facts) -> Event | None:
@@ -28,3 +32,9 @@ def standard_operator(event: Event) -> Operator | None:
     """The operator of the ONNX standard that an event names, unless its domain is another."""
     standard = operator(event["op"])
     return standard if standard and event.get("domain") in ("", standard.domain) else None
+
+
+def named_operator(sentence: str) -> str | None:
+    """The first operator of the ONNX standard that a sentence names."""
+    names = (word["op"] for word in _CAPITALIZED.events(Document.verbatim(sentence)))
+    return next((name for name in names if name not in _PLAIN_WORDS and operator(name)), None)

@@ -1,6 +1,8 @@
 """A file does not parse as an ONNX model."""
 
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.once import once_per_report
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Event, Signature
 
 UNPARSED = Signature(
@@ -13,6 +15,7 @@ UNPARSED = Signature(
     r"Check 'm_model->ParseFromIstream",
     r"ORT model verification failed",
     r"Error during import of ONNX model[^\n]*binary protobuf",
+    r"File format is not onnx\.ModelProto",
 )
 # Other software prints these too.
 UNPARSED_PROTOBUF = Signature(
@@ -25,8 +28,17 @@ UNPARSED_PROTOBUF = Signature(
     r"Error parsing text-format onnx\w*\.ModelProto",
     r"read_proto_from_binary failed",
 )
+_RETOLD = Signature(
+    r"(?:onnx|model) (?:file |model )?(?:is|was|seems|looks|appears|got) (?:to be )?"
+    r"(?:corrupt|truncated|damaged|an? (?:git[ -])?lfs pointer)",
+    r"\b(?:corrupt(?:ed)?|truncated) \S*(?:onnx|model file)",
+    r"onnx\b[^\n]{0,30}\b(?:only|just) 1[23]\d (?:bytes|B)\b",
+    r"(?:模型|onnx)[^\n]{0,6}损坏",
+)
 
 
+@once_per_report
 def unparsed(facts: Facts) -> Event | None:
-    event = facts.find(UNPARSED)
-    return event or (facts.find(UNPARSED_PROTOBUF) if facts.about_onnx else None)
+    if (event := facts.find(UNPARSED)) or not facts.about_onnx:
+        return event
+    return facts.find(UNPARSED_PROTOBUF) or complaint(facts, _RETOLD)

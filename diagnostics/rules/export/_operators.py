@@ -33,11 +33,15 @@ RETOLD = Signature(
     r"n't supported|不支持)",
     r"(?:unsupported\w*|(?:not|n't) (?:support|export|use|convert)\w*|"
     r"不支持)[^\n]{0,40}?(?P<space>aten)::(?P<op>\w+)",
+    r"UnsupportedOperatorError\W+(?P<space>aten)::(?P<op>\w+)",
+    r"in get_registered_op\s+(?:[^\n]*\n)?\s*KeyError: '(?P<op>\w+)'",
 )
 _IN_WORDS = Signature(
     r"(?:torch\.|F\.)?(?P<op>[a-z_][a-z0-9_.]+)(?:\(\))?`? (?:op |operator |"
     r"function )?(?:is )?(?:not |n't |un)(?:yet )?supported",
     r"(?:not|n't) (?:support|export|convert) (?:the )?`?(?:torch\.|F\.)?(?P<op>[a-z_][a-z0-9_.]+)",
+    r"(?:torch\.|F\.)?(?P<op>[a-z_][a-z0-9_.]+)(?:\(\))?`? (?:cannot|can't) be (?:export|convert)",
+    r"(?:unsupported (?:op|operator)|不支持)\W{0,3}(?:torch\.|F\.)?(?P<op>[a-z_][a-z0-9_.]+)",
 )
 _TORCH = Signature(r"torch")
 _OTHER_CONSUMER = Signature(r"tensorrt|trt|opencv|ncnn|openvino|rknn|barracuda|coreml|onnxruntime")

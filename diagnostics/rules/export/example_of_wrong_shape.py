@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.exporting import export_error
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.signature import Signature
+from diagnostics.facts.signature import Event, Signature
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
@@ -18,11 +18,19 @@ WRONG_SHAPE = Signature(
     r"Kernel size can't be greater than actual input size",
     r"Input (?:image )?(?:height|size) \([\d*]+\) doesn't match model",
 )
+# A model's own bugs raise these too, so any rule that knows more ranks higher.
+SIZES_CLASH = Signature(
+    r"The size of tensor a \(\d+\) must match the size of tensor b",
+    r"shape '\[[-\d, ]+\]' is invalid for input of size",
+    r"Sizes of tensors must match except in dimension",
+    r"(?:not enough|too many) values to unpack \(expected [345]",
+)
+TRACING = Signature(r"torch[/\\]jit[/\\]_trace\.py", r"onnx\.export\(")
 
 
 @rule(Cause.EXPORT_BAD_INPUT, supersedes=["graph-capture-failed"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if error := export_error(facts, WRONG_SHAPE):
+    if error := export_error(facts, WRONG_SHAPE) or _fails_in_forward(facts):
         channels = (
             f" The layer takes {error['wanted']} channels on axis 1, and gets {error['given']}."
             if error.get("wanted")
@@ -41,3 +49,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
             ],
             basis=Basis.LIKELY,
         )
+
+
+def _fails_in_forward(facts: Facts) -> Event | None:
+    error = export_error(facts, SIZES_CLASH)
+    return error.as_description() if error and facts.find(TRACING) else None

@@ -34,8 +34,11 @@ STUCK = Signature(
     r"branch)",
     r"\bonly (?:one|the \w+) branch\b|只在[^\n]{0,16}(?:正确|正常)",
     r"(?:输出|结果)[^\n]{0,12}(?:固定|不变|都一样|常量)",
+    r"\bonly (?:\w+ ){0,3}(?:for|on|with) the (?:\w+ ){1,2}(?:used|given|passed) "
+    r"(?:\w+ ){0,2}export",
+    r"只有[^\n]{0,16}(?:导出|转换|2onnx)[^\n]{0,16}(?:正确|正常|对|一致)",
 )
-TRACED = Signature(r"torch", r"\btrac(?:e|ed|ing|er)")
+TRACED = Signature(r"torch", r"导出", r"\btrac(?:e|ed|ing|er)")
 ABOUT_WARNING = Signature(r"TracerWarning|trace to be incorrect|warning|警告")
 
 

@@ -1,11 +1,16 @@
 """OpenCV, OpenVINO, TVM, ncnn, Unity or another consumer does not implement an operator."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from diagnostics.causes import Cause
 from diagnostics.data.operators import operator
+from diagnostics.facts.errors.operators import named_operator
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.signature import Signature
+from diagnostics.facts.prose import complaint, sentence_of
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.facts.words import UNSUPPORTED
+from diagnostics.facts.workload import consumer_named
 from diagnostics.fixes.steps import pip_install, shell
 from diagnostics.quoting import code
 from diagnostics.report import Fix
@@ -49,6 +54,16 @@ _CONSUMERS = {
         rf"TypeError: unrecognized operator '{_OP}'",
     ),
 }
+# The forms that converters have in common. The operator must then be one of the standard's.
+_ANY_CONSUMER = Signature(
+    r"(?:unsupported?|unknown|unimplemented|not supported|unrecognized) (?:onnx )?"
+    rf"(?:op|operator|operation|node|layer)s?(?:[ _](?:type|conversion))?\W{{1,4}}{_OP}",
+    rf"(?:op|operator|operation|layer)(?:[ _]type)?\W{{1,4}}{_OP}\W{{0,2}} (?:is )?"
+    r"(?:not (?:yet |currently )?|un)(?:supported|implemented)",
+    rf"No parser is registered for Op \[[^\n]*::{_OP}\]",
+    rf"onnx2(?:keras|caffe|tflite)(?s:.*?)KeyError: '{_OP}'",
+)
+_TYPE_WORD = Signature(r"\b(?:double|b?float\d*|fp16|u?int\d+|bool|dynamic)\b")
 _REMEDIES = {
     "ncnn": "Convert with `pnnx` instead of `onnx2ncnn`.",
     "Unity": "Move from Barracuda to Sentis (Inference Engine), or upgrade it.",
@@ -77,6 +92,8 @@ _SHAPE_OPS = {
 def check(facts: Facts) -> Iterator[Verdict]:
     found = ((name, facts.find(signature)) for name, signature in _CONSUMERS.items())
     consumer, error = next(((name, event) for name, event in found if event), ("", None))
+    if not error:
+        consumer, error = _in_other_words(facts)
     if not (error and facts.about_onnx):
         return
     op = code(error["op"])
@@ -100,8 +117,20 @@ def check(facts: Facts) -> Iterator[Verdict]:
         else "is not among the operators that it implements"
     )
     yield Verdict(
-        title=f"{consumer} does not support {op}",
+        title=f"{consumer.replace('the ', 'The ')} does not support {op}",
         explanation=f"{op} {kind}.",
         evidence=[error],
         fixes=fixes,
     )
+
+
+def _in_other_words(facts: Facts) -> tuple[str, Event | None]:
+    consumer = consumer_named(facts)
+    logged = (event for event in facts.find_all(_ANY_CONSUMER) if operator(event["op"]))
+    if error := next(logged, None):
+        return consumer or "the consumer", None if facts.is_request else error
+    said = complaint(facts, UNSUPPORTED) if consumer else None
+    if not said or _TYPE_WORD.search(sentence := sentence_of(said)):
+        return "", None
+    op = named_operator(sentence)
+    return consumer, replace(said, groups={"op": op}) if op else None

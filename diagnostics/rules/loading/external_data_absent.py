@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.signature import Signature
+from diagnostics.facts.prose import complaint
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.facts.words import ABSENT, FAILS
 from diagnostics.quoting import code
 from diagnostics.report import Fix
 from diagnostics.rules.loading._files import file_name, merge_weights
@@ -35,11 +37,17 @@ _ABSENT = Signature(
 _IN_LOADER = Signature(
     r"external_data_helper(?s:.*?)No such file or directory: '(?P<path>[^'\n]+)'"
 )
+_NAMED = Signature(
+    r"(?P<path>[\w-][\w.-]*\.onnx[._]data)\b",
+    r"\.onnx[._]data\b",
+    r"\bexternal[ -](?:data|weights?)\b",
+)
+_LEFT_BEHIND = Signature(r"\b(?:mov(?:ed|ing)|cop(?:ied|ying)|renam\w+|without|not downloaded)\b")
 
 
 @rule(Cause.EXTERNAL_DATA_MISSING, supersedes=[Cause.MODEL_FILE_NOT_FOUND, "invalid-model"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    error = facts.find(_ABSENT) or facts.find(_IN_LOADER)
+    error = facts.find(_ABSENT) or facts.find(_IN_LOADER) or _retold(facts)
     if not (error and facts.about_onnx) or error.get("path").endswith(".onnx"):
         return
     name = code(file_name(error["path"])) if error.get("path") else "the data file"
@@ -69,3 +77,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             merge_weights(facts),
         ],
     )
+
+
+def _retold(facts: Facts) -> Event | None:
+    return complaint(facts, _NAMED, ABSENT) or complaint(facts, _NAMED, _LEFT_BEHIND, FAILS)

@@ -10,7 +10,11 @@ from diagnostics.fixes.steps import literal, python
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
-_INVALID = Signature(r"This is an invalid model\. (?:Error|In Node|Graph|Tensor|Node)[^\n]*")
+_INVALID = Signature(
+    r"This is an invalid model\. (?:Error|In Node|Graph|Tensor|Node)[^\n]*",
+    r"\bINVALID_GRAPH : Load model",
+    r"shape_inference\.InferenceError: \[ShapeInferenceError\]",
+)
 
 
 @rule(Cause.GRAPH_INVALID)
@@ -24,7 +28,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         title="The graph breaks a rule of the ONNX standard",
         explanation="The model is rejected as it is loaded, so the fault is in the tool that wrote "
         "or last edited it.",
-        evidence=[error],
+        evidence=[error if "invalid model" in error.text else error.as_description()],
         fixes=[
             Fix(
                 "Run the checker after each step (export, simplify, convert, quantize) to find the "

@@ -10,6 +10,7 @@ from diagnostics.fixes.repairs.repair import Repair
 from diagnostics.fixes.runtime_upgrade import upgrade_runtime
 from diagnostics.report import Fix
 from diagnostics.rules.loading._ir import lower_ir
+from diagnostics.rules.loading._stated import ir_too_new
 from diagnostics.rules.rule import Verdict, rule
 
 _TOO_NEW = Signature(
@@ -23,7 +24,7 @@ _TOO_NEW = Signature(
 
 @rule(Cause.IR_VERSION_TOO_NEW, supersedes=["model-does-not-parse", "invalid-model"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(_TOO_NEW)):
+    if not (error := facts.find(_TOO_NEW) or ir_too_new(facts)):
         return
     ir, limit = int(error.get("ir", "0")), int(error.get("limit", "0"))
     reported = limits.limits_of(facts.environment.onnxruntime)

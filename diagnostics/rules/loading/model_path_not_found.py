@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.steps import literal, python
 from diagnostics.quoting import code
@@ -31,15 +32,23 @@ _NOT_FOUND = Signature(
     r"AssertionError: model_file (?:(?P<path>\S+) )?should exist",
     r"(?:Error|Exception)\b[^\n]{0,40}(?:model|file) not found(?: at)?:? "
     r"['\"]?(?P<path>[^\s'\"]+\.onnx)(?:$|[\s'\"])",
+    r"""['"](?P<path>[^'"\n]+\.onnx)['"] does not exist""",
+    r"(?:Error|Exception): (?P<path>\S+\.onnx) is not a file",
+    r"(?:Error|Exception): (?:Could not|Cannot|Unable to) find (?P<path>\S+\.onnx)(?:$|\s)",
     r"\b(?:ORT_)?NO_SUCHFILE\b",
     r"(?:ErrorCode:|pybind11_state\.)NoSuchFile",
+)
+_RETOLD = Signature(
+    r"(?P<path>[\w./-]*\w\.onnx)\W{0,2} (?:file |model )?(?:is |was )?"
+    r"(?:not found|missing|does(?: not|n't) exist)(?P<skip> (?:an? |the )?(?:in|out)put)?",
+    r"(?:(?:cannot|can't|couldn't) find|找不到|缺少)\W{0,3}(?P<path>[\w./-]*\w\.onnx)(?:$|[^\w.])",
 )
 _ABSOLUTE = re.compile(r"[/\\~]|[A-Za-z]:[/\\]")
 
 
 @rule(Cause.MODEL_FILE_NOT_FOUND, supersedes=["model-does-not-parse"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(_NOT_FOUND)):
+    if not (error := facts.find(_NOT_FOUND) or complaint(facts, _RETOLD)):
         return
     path = error.get("path").strip()
     name = code(file_name(path)) if path else "the model file"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from diagnostics.causes import Cause
 from diagnostics.data import limits
 from diagnostics.data.operators import Operator, operator
-from diagnostics.facts.errors.types import CASTABLE_TYPES, FLOAT_TYPES, type_names
+from diagnostics.facts.errors.types import CASTABLE_TYPES, FLOAT_TYPES, INTEGER_TYPES, type_names
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.reexport import export_at_opset
@@ -37,7 +37,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     inputs = {name: standard.first_opsets(name) for name in standard.inputs} if standard else {}
     if error.get("input") in inputs:
         inputs = {error["input"]: inputs[error["input"]]}
-    refusing = [name for name, opsets in inputs.items() if dtype not in opsets]
+    refusing = _likeliest_operands(inputs, dtype, error.get("value"))
     later = _opset_that_allows(standard, inputs, dtype)
     fixes: list[Fix | Repair] = []
     if later and dtype != "bfloat16":
@@ -76,6 +76,18 @@ def check(facts: Facts) -> Iterator[Verdict]:
         evidence=[error],
         fixes=fixes,
     )
+
+
+def _likeliest_operands(
+    inputs: Mapping[str, Mapping[str, int]], dtype: str, value: str
+) -> list[str]:
+    """The inputs that refuse the type, narrowed by the value's name, or else by its kind."""
+    refusing = [name for name, opsets in inputs.items() if dtype not in opsets]
+    last_word = value.rpartition("/")[2].lower()
+    named = [name for name in refusing if len(name) > 2 and name.rstrip("s") in last_word]
+    kind = FLOAT_TYPES if dtype in FLOAT_TYPES else INTEGER_TYPES
+    alike = [name for name in refusing if inputs[name].keys() & {*kind}]
+    return named or alike or refusing
 
 
 def _opset_that_allows(

@@ -9,6 +9,7 @@ from diagnostics.facts.signature import Signature
 from diagnostics.fixes.reexport import export_at_opset
 from diagnostics.fixes.repairs.opset import ConvertOpset
 from diagnostics.report import Fix
+from diagnostics.rules.loading._stated import opset_too_new
 from diagnostics.rules.rule import Verdict, rule
 
 _TOO_NEW = Signature(
@@ -23,14 +24,20 @@ _TOO_NEW = Signature(
     r"OpsetVersionError\W[^\n]*?(?P<opset>\d{2})",
 )
 _RKNN = Signature(r"\brknn")
+_RUNTIME = Signature(r"onnx ?runtime", r"\bort\b")
+_STATED_LIMIT = Signature(
+    r"(?:only supports?|up to|at most|[只仅]支持|最高支持到?)\s?opset\W{0,3}(?P<limit>\d\d?)\b"
+)
 
 
 @rule(Cause.OPSET_TOO_NEW)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(_TOO_NEW)) or not facts.about_onnx or facts.is_request:
+    error = facts.find(_TOO_NEW) or (None if facts.says(_RUNTIME) else opset_too_new(facts))
+    if not error or not facts.about_onnx or facts.is_request:
         return
     opset = int(error["opset"])
-    limit = int(error.get("limit", "0"))
+    stated = facts.says(_STATED_LIMIT) if error.described else None
+    limit = int((stated or error).get("limit", "0"))
     target = limit or opset - 1
     if not limits.OLDEST_OPSET <= target < opset:
         return

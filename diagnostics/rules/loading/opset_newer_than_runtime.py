@@ -16,6 +16,7 @@ from diagnostics.fixes.repairs.opset import ConvertOpset
 from diagnostics.fixes.repairs.repair import Repair
 from diagnostics.fixes.runtime_upgrade import upgrade_runtime
 from diagnostics.report import Fix
+from diagnostics.rules.loading._stated import opset_too_new
 from diagnostics.rules.rule import Verdict, rule
 
 _TOO_NEW = Signature(
@@ -26,6 +27,7 @@ _TOO_NEW = Signature(
     r"support for models stamped with official released onnx opset",
     r"ValidateOpsetForDomain",
 )
+_RUNTIME = Signature(r"onnx ?runtime", r"\bort\b")
 _COMMON_OPSET = 18  # Both of PyTorch's exporters write it.
 _ML_DOMAIN = "ai.onnx.ml"
 
@@ -35,7 +37,8 @@ _ML_DOMAIN = "ai.onnx.ml"
     supersedes=["no-kernel-for-type", "no-kernel-for-op", "kernel-newer-than-runtime"],
 )
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(_TOO_NEW)):
+    retold = opset_too_new(facts) if facts.says(_RUNTIME) else None
+    if not (error := facts.find(_TOO_NEW) or retold):
         return
 
     opset, limit = int(error.get("opset", "0")), int(error.get("limit", "0"))

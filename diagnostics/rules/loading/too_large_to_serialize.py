@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.steps import literal, python
 from diagnostics.report import Basis, Fix
@@ -15,17 +16,20 @@ _TOO_LARGE = Signature(
     r"proto size is larger than",
     r"Cannot serialize ONNX ModelProto larger than",
     r"Model data size exceeds maximum supported size",
-    r"exceed(?:s|ed) (?:the )?maximum protobuf",
+    r"exceed(?:s|ed)? (?:the )?maximum protobuf",
     r"model (?:size )?(?:exceeds|is (?:larger|greater) than) (?:the "
     r")?2 ?Gi?B[^\n]*(?:external.data|large_model)",
     r"File size \((?P<size>\d{10,15})\) is greater than 2 GiB",
     r"EncodeError: Failed to serialize proto",
 )
-_DESCRIBED = Signature(
-    r"(?:export|sav|convert|quantiz|simplif)\w* [^.\n]{0,30}(?:models?|files?) (?:larger "
-    r"than|bigger than|over|>) ?2 ?Gi?B",
-    r"(?:fail|cannot|can't|unable|error)[^.\n]{0,80}models? (?:that (?:is|are) )?(?:larger "
-    r"than|bigger than|over|>) ?2 ?Gi?B",
+_OVER_THE_LIMIT = Signature(
+    r"(?:(?:larger|bigger|greater|more) than|over|above|exceed\w*|>|超过|大于|超出)\s?(?:the )?2 ?G"
+    r"(?:i?B)?"
+    r"(?:[^a-z]|$)(?P<skip>\s?(?:of )?(?:v?ram|memory|gpu|显存|内存))?",
+    r"\b2 ?Gi?B (?:\w+ )?(?:limit|cap|restriction)|2GB?的?限制",
+)
+_SERIALIZING = Signature(
+    r"export|\bsav(?:e|ing)|convert|quantiz|simplif|protobuf|\bmodels?\b|导出|转|保存|模型"
 )
 # What to change, by the call that the report shows.
 _CALLS = (
@@ -78,7 +82,8 @@ _CALLS = (
 
 @rule(Cause.MODEL_OVER_2GB, supersedes=["empty-model", "model-does-not-parse", "invalid-model"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(_TOO_LARGE) or facts.says(_DESCRIBED)) or not facts.about_onnx:
+    error = facts.find(_TOO_LARGE) or complaint(facts, _OVER_THE_LIMIT, _SERIALIZING)
+    if not error or not facts.about_onnx:
         return
     name = facts.model_name
     save = Fix(

@@ -26,7 +26,9 @@ _SAID = Signature(
     rf"{_OP}\W? (?:op(?:erator)? |node )?(?:is )?{_NOT} (?:\w+ )?\W?{_TYPE}",
     rf"{_TYPE}\W? (?:\w+ ){{0,2}}(?:not |un)(?:supported|implemented) (?:for|in|by) (?:the "
     rf")?\W?{_OP}",
+    rf"\b(?:no|missing) (?:kernel|implementation) (?:for|of) \W?{_OP}\W+(?:\w+ ){{0,2}}{_TYPE}",
 )
+_RUNTIME = Signature(r"onnx ?runtime")
 
 
 @rule(Cause.KERNEL_MISSING)
@@ -34,7 +36,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if facts.is_request or not (said := facts.titled(_SAID)) or facts.find(NO_KERNEL):
         return
     standard, dtype = operator(said["op"]), onnx_type(said["dtype"])
-    if not (standard and facts.environment.onnxruntime) or facts.find(RAISED):
+    if not (standard and (facts.environment.onnxruntime or facts.says(_RUNTIME))) or facts.find(
+        RAISED
+    ):
         return
     missing = kernel_gap(facts, said.as_description(), standard.name, None)
     if dtype not in missing.lacking or not (to := stand_in(missing, dtype)):

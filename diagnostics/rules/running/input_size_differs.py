@@ -5,20 +5,28 @@ from collections.abc import Iterator, Mapping
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.feeds import WRONG_SIZES, wrong_axes
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
+from diagnostics.facts.signature import Signature
 from diagnostics.fixes.bindings import list_inputs
 from diagnostics.fixes.reexport import export_dynamic
 from diagnostics.quoting import code, join_words
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 
+_RETOLD = Signature(
+    r"\bonly (?:accepts?|takes?|works? (?:with|at|on)|supports?) "
+    r"(?:\w+ ){0,3}\d{2,4} ?[x*] ?\d{2,4}",
+    r"\binvalid (?:input )?dimensions?\b",
+)
+
 
 @rule(Cause.INPUT_SHAPE_MISMATCH)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(WRONG_SIZES)):
+    if not (error := facts.find(WRONG_SIZES) or complaint(facts, _RETOLD)):
         return
     axes = wrong_axes(error)
     name = code(error["name"]) if error.get("name") else "the input"
-    if error["side"].lower() == "output":
+    if error.get("side").lower() == "output":
         yield Verdict(
             title=f"The buffer for the output {name} has the wrong shape",
             explanation="An output that you allocate yourself must have exactly the shape that the "

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.types import CASTABLE_TYPES, onnx_type
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.bindings import in_binding, list_inputs
 from diagnostics.fixes.repairs.repair import Repair
@@ -28,7 +29,15 @@ _WRONG_TYPE = Signature(
     r"Failed to set tensor for input with precision: (?P<got>\w+), since the model input tensor "
     r"precision is: (?P<expected>\w+)",
     r"A (?P<expected>\w+) tensor's data must be type of",
+    r"expected:? \W?tensor\((?P<expected>\w+)\)\W+(?:but )?(?:got|actual|received):? "
+    r"\W?tensor\((?P<got>\w+)",
     r"Unexpected input data type",
+)
+_TYPE = r"float(?:16|32|64)|double|u?int(?:8|32|64)|bool"
+_RETOLD = Signature(
+    r"\b(?:model|input|onnx)\b[^.\n]{0,20}\b(?:expects|wants|requires|needs) \W?"
+    rf"(?P<expected>{_TYPE})"
+    rf"\b[^.\n]{{0,40}}\b(?:pass|feed|fed|send|give|got|gets)\w* (?:it )?\W?(?P<got>{_TYPE})\b"
 )
 # Old releases print a mangled C++ type.
 _MANGLED = {"f": "float", "d": "double", "i": "int32", "l": "int64", "x": "int64", "h": "uint8"}
@@ -43,7 +52,7 @@ _NATIVE = {
 
 @rule(Cause.INPUT_DTYPE_MISMATCH)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(_WRONG_TYPE)) or not (
+    if not (error := facts.find(_WRONG_TYPE) or complaint(facts, _RETOLD)) or not (
         facts.about_onnx or "actual" in error.text.lower()
     ):
         return

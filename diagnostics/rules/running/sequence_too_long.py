@@ -6,7 +6,9 @@ from diagnostics.causes import Cause
 from diagnostics.facts.errors.indices import BAD_INDEX, table_name
 from diagnostics.facts.errors.shapes import BAD_BROADCAST, POSITION_LIMITS, clashing_sizes
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Event, Signature
+from diagnostics.facts.words import FAILS
 from diagnostics.fixes.bindings import in_binding
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
@@ -17,6 +19,9 @@ _TEXT_MODEL = Signature(
 _TOO_LONG = Signature(
     r"\b(?:long|longer|exceed\w*|more than|truncat\w+|max\w*[ _](?:seq\w*[ _])?len\w*)\b"
 )
+_OVER_A_LIMIT = Signature(
+    r"(?:over|above|beyond|exceed\w*|(?:longer|more) than|>) ?(?P<size>\d{2,4}) tokens"
+)
 _OTHER_TABLES = ("word", "token", "wte")
 
 
@@ -25,7 +30,7 @@ _OTHER_TABLES = ("word", "token", "wte")
     supersedes=["index-outside-table", "frozen-broadcast", "size-off-the-stride"],
 )
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (found := _in_lookup(facts) or _in_sum(facts)):
+    if not (found := _in_lookup(facts) or _in_sum(facts) or _retold(facts)):
         return
     error, size = found
     # RoBERTa, BART and OPT keep two positions for padding.
@@ -70,3 +75,8 @@ def _in_sum(facts: Facts) -> tuple[Event, int] | None:
         return (error, 512) if is_bert else None
     is_limit = clash[0] in (77, 512) or (clash[0] in POSITION_LIMITS and facts.says(_TOO_LONG))
     return (error, clash[0]) if is_limit else None
+
+
+def _retold(facts: Facts) -> tuple[Event, int] | None:
+    said = complaint(facts, _OVER_A_LIMIT, FAILS)
+    return (said, int(said["size"])) if said and int(said["size"]) in POSITION_LIMITS else None

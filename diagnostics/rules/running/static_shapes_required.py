@@ -11,6 +11,7 @@ from diagnostics.facts.errors.exporting import is_exporting
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described
 from diagnostics.facts.signature import Signature
+from diagnostics.facts.words import FAILS
 from diagnostics.fixes.static import EXPORT_STATIC, fold_shapes, make_static
 from diagnostics.quoting import code
 from diagnostics.report import Basis
@@ -30,13 +31,13 @@ REFUSED = Signature(
     r"fixed|known)",
     r"Your model has dynamic input|Unknown symb\w+ dimension",
     r"不支持动态|动态[^\n]{0,10}不支持",
+    r"contains undefined dimensions",
 )
-FAILS_WHEN_DYNAMIC = Signature(rf"{_DYNAMIC}|动态(?:输入|尺寸|维度|shape|batch)")
-FAILS = Signature(
-    r"\b(?:fail\w*|errors?|crash\w*|cannot|not able|can't|unable|breaks?|throws?|(?:not|"
-    r"n't) work\w*)\b|"
-    r"报错|失败"
+FAILS_WHEN_DYNAMIC = Signature(
+    rf"{_DYNAMIC}|动态(?:输入|尺寸|维度|shape|batch)",
+    r"dynamic=True",
 )
+
 WANTS_STATIC = Signature(
     r"\bdynamic\b[^\n]{0,30}\b(?:to|into|with) (?:an? )?(?:static|fixed)\b|动态[^\n]{0,10}(?:转|"
     r"改)[^\n]{0,4}(?:静态|固定)"

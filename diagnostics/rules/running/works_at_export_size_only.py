@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.feeds import WRONG_SIZES
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.signature import Signature
+from diagnostics.facts.prose import complaint
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.facts.words import FAILS
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.running._frozen import feed_export_size, unfreeze_in_source
@@ -22,15 +24,24 @@ _ONE_SIZE = Signature(
 _DYNAMIC_EXPORT = Signature(
     r"dynamic_(?:axes|shapes)", r"--dynamic", r"dynamic=True", r"\bdynamic (?:axes|batch|shapes?)"
 )
+_DYNAMIC = Signature(r"\bdynamic[ _](?:axes|shapes?|batch|dim\w*)|动态")
+_STAYS_FIXED = Signature(
+    r"\b(?:no effect|ignore[sd]|still (?:\w+ )?(?:fixed|static|constant|hard-?coded))\b",
+    r"(?:not|n't) (?:respected|honou?red|applied|take effect|propagate)",
+    r"不生效|没有?生效|不起作用|无效|还是固定",
+)
+_OTHER_SIZE = Signature(
+    r"\bbatch(?:[ _]?size)? ?(?:>|greater than|larger than|other than|above|大于) ?1\b",
+    r"\b(?:different|other|another) (?:input |image |sequence |batch )(?:size|shape|length)",
+)
+_COMPILER = Signature(r"tensorrt|trtexec|opencv|openvino|rknn|ncnn|coreml|\btvm")
 
 
 @rule(Cause.BAKED_SHAPE)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (said := facts.says(_ONE_SIZE)) or not (
-        facts.about_onnx and facts.find(_DYNAMIC_EXPORT)
-    ):
+    if not (facts.about_onnx and facts.find(_DYNAMIC_EXPORT)) or facts.find(WRONG_SIZES):
         return
-    if facts.find(WRONG_SIZES):
+    if not (said := facts.says(_ONE_SIZE) or _fails_at_other_sizes(facts)):
         return
     yield Verdict(
         title="The export froze a size of the example input",
@@ -47,3 +58,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
         ],
         basis=Basis.LIKELY,
     )
+
+
+def _fails_at_other_sizes(facts: Facts) -> Event | None:
+    if facts.says(_COMPILER):
+        return None  # It has limits of its own on dynamic shapes.
+    return complaint(facts, _STAYS_FIXED, _DYNAMIC) or complaint(facts, _OTHER_SIZE, FAILS)

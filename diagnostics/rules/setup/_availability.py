@@ -13,6 +13,8 @@ _NOT_AVAILABLE = Signature(
     rf"Unknown Provider Type: {_NAME}",
     rf"{_NAME}\W? (?:is |was )?(?:not (?:in )?available|unavailable|not found|missing|not "
     r"listed|not in )",
+    rf"{_NAME}\W? (?:does not|doesn't|never) (?:show up|appear)",
+    rf"(?:没有|缺少|找不到|\bno)\W{{0,2}}{_NAME}",
     r"Please compile with -DSHERPA_ONNX_ENABLE_(?P<provider>GPU|DIRECTML)=ON",
     r"execution-providers?: invalid choice: \W(?P<provider>cuda|dml|directml|tensorrt|"
     r"rocm|openvino)",
@@ -35,6 +37,8 @@ GPU_UNUSED = Signature(
     r"(?:falls?|falling|fell) back to (?:the )?cpu",
     r"(?:only|still|always) (?:runs?|running|uses?|using) (?:on )?(?:the )?cpu",
     r"(?:无法|不能|没有)(?:使用|调用|用)[ ]?(?:gpu|cuda|显卡)",
+    r"\b(?:keeps?|ends? up|stays?|stuck) (?:running |using )?(?:on )?(?:the )?cpu\b",
+    r"(?:还是|仍然?|只能?)(?:跑在|在|用|使用)\s?cpu",
 )
 _HAS_CUDA = Signature(r"available.providers[^\[]{0,100}\[[^\]]{0,100}CUDAExecutionProvider")
 _BOTH_INSTALLED = Signature(

@@ -4,7 +4,10 @@ import re
 from dataclasses import dataclass, replace
 
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.once import once_per_report
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Event, Signature
+from diagnostics.facts.words import ABSENT
 from diagnostics.fixes.setup.cuda import (
     cuda_fixes,
 )
@@ -59,6 +62,14 @@ _NOT_LOADED = Signature(
     r"PyTorch \S+ uses CUDA \d+\S*, but \S+ is built with CUDA",
     r"Cuda interface not available",
 )
+_MENTIONED = Signature(_LIBRARY)
+_RETOLD = Signature(
+    r"\bcuda ?(?:ep|(?:execution ?)?provider)\W? (?:\w+ )?(?:fails to|failed to|cannot|can't|won't"
+    r"|does not|doesn't|could not) (?:be )?(?:load|initiali|start)",
+    r"(?:cannot|can't|unable to|fails? to|failed to) (?:load|create|initiali[sz]e) (?:the )?"
+    r"\W?cuda ?(?:ep\b|(?:execution ?)?provider)",
+    r"(?:cannot|can't|unable to|does not|doesn't) (?:find|locate) (?:the )?(?:cudnn|cuda lib)",
+)
 _REQUIRES = Signature(r"Require cuDNN (?P<cudnn>\d{1,2})\S{0,3} and CUDA (?P<cuda>\d{1,2})")
 # A library that is there but unusable, or one that is not CUDA's: other rules explain these.
 _OTHER_REASON = Signature(
@@ -67,6 +78,7 @@ _OTHER_REASON = Signature(
     r"depends on \W{0,2}(?:nvcuda|zlibwapi|msvcp|vcruntime)",
     r"LoadLibrary failed with error (?:127|1114|193)",
 )
+_OTHER_FAILURE = Signature(r"CUD\w+ failure \d", r"is not in available provider")
 _ERROR_126 = Signature(r"LoadLibrary failed with error 126")
 _OTHER_DLL = Signature(r"when trying to load")
 _GPU = Signature(r"cuda", r"gpu")
@@ -127,11 +139,13 @@ class LoadFailure:
         return cuda_fixes(self.machine, self.build, lacks_only_cudnn=only_cudnn)
 
 
+@once_per_report
 def load_failure(facts: Facts) -> LoadFailure | None:
     has_names = facts.find(_NAMES_A_LIBRARY)
-    named = onnx_error(facts, _MISSING) if has_names else None
+    named = has_names and (onnx_error(facts, _MISSING) or complaint(facts, _MENTIONED, ABSENT))
     cudnn = onnx_error(facts, _CUDNN_UNAVAILABLE) if has_names else None
     event = named or cudnn or facts.find(_NOT_LOADED) or _bare_error_126(facts)
+    event = event or _retold(facts)
     if not event or not facts.about_onnx or (not named and facts.find(_OTHER_REASON)):
         return None
     machine = machine_of(facts, event)
@@ -142,6 +156,10 @@ def load_failure(facts: Facts) -> LoadFailure | None:
     if titled and build.cuda and not machine.cuda and int(titled["cuda"]) != build.cuda:
         machine = replace(machine, cuda=titled["cuda"])
     return LoadFailure(event, machine, build, library, lacks_cudnn)
+
+
+def _retold(facts: Facts) -> Event | None:
+    return None if facts.find(_OTHER_FAILURE) else complaint(facts, _RETOLD)
 
 
 def _bare_error_126(facts: Facts) -> Event | None:

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.crash import RUNTIME_ERROR
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
+from diagnostics.facts.signature import Signature
 from diagnostics.fixes.setup.cuda import cuda_fixes, what_releases_need
 from diagnostics.fixes.setup.machine import Build
 from diagnostics.report import Basis
@@ -16,6 +18,12 @@ from diagnostics.rules.setup._availability import GPU_UNUSED
 from diagnostics.rules.setup._cuda_load import load_failure
 from diagnostics.rules.setup._reading import machine_of, severity_of
 from diagnostics.versions import major
+
+_AT_ODDS = Signature(
+    r"\b(?:built|compiled|linked) (?:for|against|with) (?:cuda|cudnn) ?\d",
+    r"(?:incompatible|not compatible|n't work|not work) with (?:cuda|cudnn)",
+    r"\b(?:cuda|cudnn) (?:version )?(?:mismatch|conflict|incompatib)",
+)
 
 
 @rule(Cause.CUDA_VERSION_MISMATCH)
@@ -35,7 +43,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
                 severity=severity_of(facts, failure.event),
             )
         return
-    if not stated.onnxruntime or facts.find(RUNTIME_ERROR) or not (said := facts.says(GPU_UNUSED)):
+    said = facts.says(GPU_UNUSED) or complaint(facts, _AT_ODDS)
+    if not (stated.onnxruntime and said) or facts.find(RUNTIME_ERROR):
         return
     machine = machine_of(facts)
     build = machine.default_build

@@ -23,6 +23,7 @@ FAILED = Signature(
     r"ImportError: \S*(?P<module>onnxruntime)_pybind11_state",
     r"Cannot load (?P<module>onnxruntime)\.capi",
     r"Unable to import dependency (?P<module>onnxruntime)",
+    r"cannot import name \W\w+\W from \W(?P<module>onnx)\.onnx_cpp2py_export",
 )
 
 

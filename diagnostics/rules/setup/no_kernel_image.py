@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.signature import Signature
+from diagnostics.facts.prose import complaint
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.facts.words import UNSUPPORTED
 from diagnostics.fixes.setup import tables
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._gpu import fixes_for_gpu, gpu_name
@@ -21,11 +23,13 @@ NO_CODE = Signature(
     r"CUDA failure \d+: invalid device function",
     r"cudaErrorSymbolNotFound",
 )
+_ARCHITECTURE = Signature(r"\bsm_?\d{2,3}\b", r"compute capability", r"blackwell", r"rtx ?50\d0")
+_RUNTIME = Signature(r"onnx ?runtime")
 
 
 @rule(Cause.GPU_ARCH_UNSUPPORTED, supersedes=ON_THE_CPU)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := onnx_error(facts, NO_CODE)):
+    if not (error := onnx_error(facts, NO_CODE) or _retold(facts)):
         return
     machine = machine_of(facts, error)
     gpu = machine.gpu
@@ -42,3 +46,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         evidence=[error, facts.environment.sources.get("gpu")],
         fixes=fixes_for_gpu(machine),
     )
+
+
+def _retold(facts: Facts) -> Event | None:
+    return complaint(facts, _ARCHITECTURE, UNSUPPORTED, _RUNTIME)

@@ -4,18 +4,25 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Signature
 from diagnostics.report import Basis
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._memory import memory_fixes
+from diagnostics.rules.setup.allocation_failed import FAILED
 
 _OUT_OF_MEMORY = Signature(
-    r"out[ -]of[ -](?:gpu )?memory", r"\bOOM\b", r"OOMKilled", r"显存不足", r"内存不足"
+    r"out[ -]of[ -](?:gpu )?(?:memory|v?ram)\b",
+    r"\bOOM(?:\b|Killed)",
+    r"\b(?:not enough|insufficient) (?:gpu )?(?:memory|v?ram)\b",
+    r"(?:显存|内存)(?:不足|不够|溢出|爆)|爆(?:显存|内存)",
 )
+_WHILE_RUNNING = Signature(r"\b(?:infer\w*|session|onnx ?runtime|ort)\b|推理")
+_NOT_ALLOCATED = Signature(r"(?:fail\w*|unable) to allocate memory(?P<skip> for requested)?")
 _KILLED = Signature(
     r"\b(?:ram|memory)\b[^.\n]{0,80}\bkilled\b", r"\bkilled\b[^.\n]{0,80}\b(?:ram|memory|oom)\b"
 )
-_INFERENCE = Signature(r"InferenceSession", r"onnx ?runtime", r"ExecutionProvider")
+_INFERENCE = Signature(r"InferenceSession", r"onnx ?runtime", r"ExecutionProvider", r"onnx\s?推理")
 _SOMETHING_ELSE = Signature(
     r"\bleak",
     r"\b(?:train|fine-?tun|export|quantiz|calibrat|compil|build)\w*[^\n]{0,60}(?:memory|OOM)",
@@ -26,7 +33,13 @@ _SOMETHING_ELSE = Signature(
 
 @rule(Cause.OUT_OF_MEMORY)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if facts.is_request or not (said := facts.titled(_OUT_OF_MEMORY) or facts.says(_KILLED)):
+    said = (
+        facts.titled(_OUT_OF_MEMORY)
+        or facts.says(_KILLED)
+        or complaint(facts, _OUT_OF_MEMORY, _WHILE_RUNNING)
+        or complaint(facts, _NOT_ALLOCATED, _WHILE_RUNNING)
+    )
+    if facts.is_request or not said or facts.find(FAILED):
         return
     if not facts.find(_INFERENCE) or facts.find(_SOMETHING_ELSE):
         return

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Signature
+from diagnostics.facts.words import ABSENT
 from diagnostics.fixes.setup.tensorrt import install_tensorrt, needed_tensorrt, without_tensorrt
 from diagnostics.quoting import code
 from diagnostics.report import Severity
@@ -29,13 +31,15 @@ UNNAMED = Signature(
     r"Failed to load library \S*providers_tensorrt",
     r"ExecutionProvider_Tensorrt: Failed to load shared library",
 )
+_MENTIONED = Signature(_LIBRARY)
+_LIBRARIES = Signature(r"tensorrt (?:runtime )?(?:libraries|libs|dlls)\b", r"libnvinfer")
 _TENSORRT = Signature(r"tensorrt", r"\btrt", r"nvinfer")
 
 
 @rule(Cause.TENSORRT_LIBRARY_MISSING, supersedes=ON_THE_CPU)
 def check(facts: Facts) -> Iterator[Verdict]:
-    named = onnx_error(facts, NAMED)
-    if not (error := named or facts.find(UNNAMED)):
+    named = onnx_error(facts, NAMED) or complaint(facts, _MENTIONED, ABSENT)
+    if not (error := named or facts.find(UNNAMED) or complaint(facts, _LIBRARIES, ABSENT)):
         return
     failure = load_failure(facts)
     is_asked_about = facts.titled(_TENSORRT) is not None

@@ -1,0 +1,73 @@
+"""The title says that an ONNX package cannot be installed or imported, with no known error."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
+from diagnostics.facts.workload import consumer_named
+from diagnostics.fixes.setup import commands, tables
+from diagnostics.fixes.setup.machine import Machine
+from diagnostics.fixes.setup.windows import VISUAL_CPP
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._cuda_load import load_failure
+from diagnostics.rules.setup._reading import machine_of
+from diagnostics.rules.setup._wheels import newest_with_wheel, platform_of
+from diagnostics.versions import major
+
+_PACKAGE = r"\W?(?P<package>onnx(?:runtime(?:-gpu|-directml)?)?)\W?"
+_STEP = r"(?P<step>install|import)"
+_CANNOT = r"\b(?:cannot|can ?not|can't|couldn't|unable to|fail(?:s|ed)? to|not able to)"
+_SAID = Signature(
+    rf"{_CANNOT} (?:pip )?{_STEP} {_PACKAGE}(?:$| (?:on|in|with|for|using|via|under|\d))",
+    rf"\b{_STEP}(?:ing)? {_PACKAGE} (?:fails|failed|crashes|errors?|segfaults)\b",
+    rf"\b(?:error|crash|fail\w*) (?:when|while|on) {_STEP}(?:ing)? {_PACKAGE}"
+    r"(?:$| (?:on|in|with) )",
+    rf"\b{_PACKAGE} {_STEP}(?:ation)? (?:fails|failed|failure)",
+    rf"{_PACKAGE}\s?(?:安装失败|无法安装|安装不上)",
+)
+_FROM_SOURCE = Signature(r"from source", r"^\W*build\]")
+
+
+@rule(Cause.INSTALL_BROKEN)
+def check(facts: Facts) -> Iterator[Verdict]:
+    said = facts.titled(_SAID)
+    if not said or facts.is_request or facts.titled(_FROM_SOURCE) or load_failure(facts):
+        return
+    machine, package = machine_of(facts), said["package"].lower()
+    imports = said.get("step").lower() == "import"
+    if imports and package == "onnx" and consumer_named(facts):
+        return  # It imports a model, not the package.
+    yield Verdict(
+        title=f"`{package}` does not fit this Python environment",
+        explanation="Its native module is built for certain versions of Python and NumPy, and "
+        "certain platforms.",
+        evidence=[said.as_description()],
+        fixes=list((_to_import if imports else _to_install)(facts, machine, package)),
+        basis=Basis.LIKELY,
+    )
+
+
+def _to_install(facts: Facts, machine: Machine, package: str) -> Iterator[Fix]:
+    spans = tables.wheel_spans(package, platform_of(facts, machine)) or {}
+    if span := spans.get(machine.python or 0):
+        yield newest_with_wheel(machine, package, span)
+    upgrade = commands.install(replace(machine, installer="pip"), "--upgrade", "pip")
+    pythons = f"Python 3.{min(spans)} to 3.{max(spans)}" if spans else "few Python versions"
+    yield Fix(
+        f"There are wheels for {pythons} on this platform. Use one of those, in a 64-bit build, "
+        "and upgrade pip.",
+        (upgrade,),
+    )
+
+
+def _to_import(facts: Facts, machine: Machine, package: str) -> Iterator[Fix]:
+    if major(facts.environment.numpy) == 2:
+        pin = commands.install(machine, "numpy<2")
+        yield Fix("Upgrade onnxruntime to 1.19 or later, or go back to NumPy 1.", (pin,))
+    if machine.os == "windows":
+        yield VISUAL_CPP
+    install = commands.install(machine, "--upgrade", package)
+    yield Fix("Install it afresh, alone, in a new virtual environment.", (install,))
