@@ -10,6 +10,8 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationErro
 
 from bot.github.records import MARKER_START
 
+OPERATOR = "operator"  # The name of the event that the rerun button makes. No delivery has it.
+
 _HANDLED = {
     "issues": ("opened", "edited", "reopened"),
     "issue_comment": ("created", "edited", "deleted"),
@@ -28,7 +30,7 @@ class Event(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    name: str  # "issues" or "issue_comment".
+    name: str  # "issues", "issue_comment" or OPERATOR.
     action: str
     repository: RepositoryName
     number: Annotated[int, Field(gt=0, lt=2**31)]

@@ -70,7 +70,8 @@ class LogFormatter(logging.Formatter):
 
 
 def _secrets(settings: Settings) -> list[str]:
-    given = (settings.webhook_secret, settings.github_token, settings.private_key)
+    tokens = (settings.github_token, settings.operator_token)
+    given = (*tokens, settings.webhook_secret, settings.private_key)
     secrets = [line for value in given if value for line in value.get_secret_value().splitlines()]
     if settings.database_url:
         url = settings.database_url.get_secret_value()

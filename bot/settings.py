@@ -16,7 +16,10 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from bot.stored_app import FILE_NAME, read_app
+
 PREFIX = "ONNX_TRIAGE_"
+_SHORTEST_OPERATOR_TOKEN = 16  # Nothing slows down guessing.
 
 
 class SettingsError(Exception):
@@ -41,6 +44,7 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=_default_data_dir)
     database_url: SecretStr | None = None
     extra_download_origins: Annotated[tuple[str, ...], NoDecode] = ()
+    operator_token: SecretStr | None = None
 
     concurrency: PositiveInt = 4
     lease_seconds: PositiveFloat = 30
@@ -74,6 +78,13 @@ class Settings(BaseSettings):
             raise ValueError("must start with postgresql://; leave it unset to use SQLite")
         return url
 
+    @field_validator("operator_token")
+    @classmethod
+    def _check_operator_token(cls, token: SecretStr | None) -> SecretStr | None:
+        if token and len(token) < _SHORTEST_OPERATOR_TOKEN:
+            raise ValueError(f"must have at least {_SHORTEST_OPERATOR_TOKEN} characters")
+        return token
+
     @field_validator("data_dir")
     @classmethod
     def _make_absolute(cls, path: Path) -> Path:
@@ -102,6 +113,10 @@ class Settings(BaseSettings):
     def cache_dir(self) -> Path:
         return self.data_dir / "cache"
 
+    @property
+    def trials_dir(self) -> Path:
+        return self.data_dir / "trials"
+
     def read_private_key(self) -> str:
         """The App's key as PEM text. Hosts that allow no line break in a value may write `\\n`."""
         if self.private_key_file is None:
@@ -117,7 +132,7 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     try:
-        return Settings()
+        return with_stored_app(Settings())
     except ValidationError as error:
         problems = (
             "".join(f"{PREFIX}{str(name).upper()}: " for name in problem["loc"])
@@ -127,6 +142,24 @@ def load_settings() -> Settings:
         )
         # The original error quotes the values, which may be secrets.
         raise SettingsError("\n".join(problems)) from None
+
+
+def with_stored_app(settings: Settings) -> Settings:
+    """Where the environment gives no credentials, those that the operator's page stored."""
+    try:
+        app = None if settings.has_credentials else read_app(settings.data_dir)
+    except (OSError, ValueError) as error:
+        reason = error.strerror if isinstance(error, OSError) else "it is damaged"
+        raise SettingsError(f"{settings.data_dir / FILE_NAME} cannot be read: {reason}.") from None
+    if app is None:
+        return settings
+    stored = {
+        "app_id": app.app_id,
+        "private_key": SecretStr(app.private_key),
+        "webhook_secret": SecretStr(app.webhook_secret),
+        "github_api_url": app.github_api_url,
+    }
+    return settings.model_copy(update=stored)
 
 
 def _is_http(url: str) -> bool:

@@ -13,7 +13,7 @@ from bot.commands.orders import DONE, REFUSED, STARTED, Order, stopped_by
 from bot.commands.parse import INVESTIGATIONS, Command, Verb, has_command
 from bot.commands.take import refuse, take_commands
 from bot.downloads import find_sources
-from bot.events import Event
+from bot.events import OPERATOR, Event
 from bot.examine import OVER_QUOTA, examine
 from bot.follow_ups import evidence_digest, evidence_texts, source_name
 from bot.github.errors import GoneError
@@ -53,6 +53,10 @@ def decide(event: Event, context: Context) -> Task | Outcome:
     except ConfigError as error:
         return _pause(error, event, Thread(context.repository, RepoConfig(), issue))
 
+    if event.name == OPERATOR:
+        if stopped_by(thread):
+            return _skipped("The bot was told to stop.")
+        return task_for(thread, context).model_copy(update={"is_requested": True})
     if event.at and event.action != "deleted":
         lift_after(thread, event.at)
     new_comment = event.comment_id if event.action == "created" else None

@@ -48,14 +48,14 @@ def fix_model(
         source = mended.original.path
         is_other = any(source.resolve().is_relative_to(path.resolve()) for path in given[1:])
         if not done and (_is_same(source, model) or (is_archive(model) and not is_other)):
-            done.append((mended.fix, _write(mended, output)))
+            done.append((mended.fix, write_mended(mended, output)))
 
     report = diagnose([model, *others], options, lab, on_mended=receive)
     return Fixing(report, *done[0]) if done else Fixing(report)
 
 
-def _write(mended: Mended, output: Path) -> tuple[Path, ...]:
-    """The data files go first, so that a model which is there is whole."""
+def write_mended(mended: Mended, output: Path) -> tuple[Path, ...]:
+    """Returns the model, then its data files. Those go first, so a model that is there is whole."""
     data = [file.location for file in mended.outline.data_files if file.is_whole]
     for name in data:
         path = PureWindowsPath(name)  # Stricter than POSIX: it knows both separators, and drives.

@@ -64,7 +64,7 @@ class _Answer:
 class Api:
     """The REST API as one account: a token, an App, or an App's installation. Thread-safe."""
 
-    def __init__(self, base_url: str, new_auth: Callable[[], Auth.Auth], throttle: Throttle):
+    def __init__(self, base_url: str, new_auth: Callable[[], Auth.Auth | None], throttle: Throttle):
         self._base_url = base_url
         self._new_auth = new_auth
         self._throttle = throttle

@@ -40,7 +40,7 @@ class Member:
 class Roster:
     def __init__(self, database: Database, lease_seconds: float) -> None:
         self._database = database
-        self._lease_seconds = lease_seconds
+        self.patience_seconds = 2 * lease_seconds
 
     def announce(self, worker: str, announcement: Announcement) -> None:
         self._database.execute(
@@ -60,7 +60,7 @@ class Roster:
 
     def alive(self) -> list[Announcement]:
         """Those heard from lately. The last worker to die leaves a row that nobody removes."""
-        since = time.time() - 2 * self._lease_seconds
+        since = time.time() - self.patience_seconds
         return [member.announcement for member in self.members() if member.seen_at > since]
 
     def has_fit_gpu(self) -> bool:

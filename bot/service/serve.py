@@ -2,16 +2,18 @@
 
 import errno
 import logging
+import secrets
 import socket
 import time
 from collections.abc import Callable
 from functools import partial
 
 import click
+from pydantic import SecretStr
 
 from bot.logs import configure_logging
 from bot.service.errors import SetupError, explaining_setup_errors
-from bot.settings import PREFIX, Settings, load_settings
+from bot.settings import PREFIX, Settings, load_settings, with_stored_app
 
 log = logging.getLogger(__name__)
 
@@ -26,17 +28,24 @@ def command(host: str, port: int, no_worker: bool) -> None:
     """Run the webhook service, with a worker unless told otherwise."""
     with explaining_setup_errors():
         from bot.github.client import GitHub
+        from bot.jobs.retention import remove_abandoned_folders
         from bot.service.supervisor import Supervisor
         from bot.web.server import WebServer
 
         settings = load_settings()
+        new_token = None if settings.operator_token else secrets.token_urlsafe(24)
+        if new_token:
+            settings = settings.model_copy(update={"operator_token": SecretStr(new_token)})
         configure_logging(settings)
         _prepare_database(settings)
         listener = _listen(host, port)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        roles: dict[str, Callable[[], None]] = {"web": lambda: WebServer(settings, listener).run()}
-        if settings.has_credentials and not no_worker:
-            GitHub(settings)  # A bad key should stop the start, not every worker after it.
+        roles: dict[str, Callable[[], None]] = {
+            "web": lambda: WebServer(settings, listener, web_only=no_worker).run()
+        }
+        if not no_worker:
+            if settings.has_credentials:
+                GitHub(settings)  # A bad key should stop the start, not every worker after it.
             settings.work_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
             roles["worker"] = partial(_work, settings, listener)
     if not (settings.has_credentials or no_worker):
@@ -45,14 +54,22 @@ def command(host: str, port: int, no_worker: bool) -> None:
         show_example(settings, address)
     elif settings.webhook_secret is None:
         log.warning("No delivery is accepted until %sWEBHOOK_SECRET is set.", PREFIX)
+    # Printed once, and not logged: the log hides the token.
+    page = address.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
+    click.echo(f"The operator's page: {page}/" + (f"?token={new_token}" if new_token else ""))
     log.info("Listening on %s", address)
     Supervisor(roles).run()
+    remove_abandoned_folders(settings.trials_dir)
 
 
 def _work(settings: Settings, listener: socket.socket) -> None:
+    listener.close()
+    while not (settings := with_stored_app(settings)).has_credentials:
+        time.sleep(0.5)  # Until the operator's page has created the App.
+    configure_logging(settings)
+
     from bot.jobs.worker import Worker
 
-    listener.close()
     Worker(settings).run()
 
 

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 from flask import Flask, Response, jsonify, request
@@ -16,8 +17,10 @@ from bot.jobs.roster import Roster
 from bot.jobs.schema import SchemaTooNewError
 from bot.jobs.store import JobStore
 from bot.logs import log_fields
-from bot.settings import Settings
+from bot.settings import Settings, with_stored_app
 from bot.web.metrics import Metrics
+from bot.web.operator.activity import Activity
+from bot.web.operator.page import add_operator_page
 from bot.web.webhook import MAX_PAYLOAD_BYTES, delivery_id, read_event
 
 log = logging.getLogger(__name__)
@@ -27,7 +30,7 @@ T = TypeVar("T")
 DEADLINE_SECONDS = 4  # GitHub hangs up after 10.
 
 
-def create_app(settings: Settings) -> Flask:
+def create_app(settings: Settings, web_only: bool = False) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_PAYLOAD_BYTES
     database = Database(settings)
@@ -38,7 +41,7 @@ def create_app(settings: Settings) -> Flask:
     readers = ThreadPoolExecutor(2)
 
     def receive(delivery: str) -> tuple[str, int]:
-        event = read_event(request, settings)
+        event = read_event(request, with_stored_app(settings))  # Connect needs no restart.
         if event is None:
             return "ignored", 200
         is_new = _in_time(writers, lambda: store.add(Job.for_event(delivery, event)))
@@ -76,6 +79,7 @@ def create_app(settings: Settings) -> Flask:
     def explain(error: HTTPException) -> tuple[Response, int]:
         return jsonify(error=error.description), error.code or 500
 
+    add_operator_page(app, settings, Activity(store, roster, partial(_in_time, readers)), web_only)
     return app
 
 

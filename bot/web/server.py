@@ -19,9 +19,10 @@ class _RootLogger(Logger):  # type: ignore[misc]
 
 
 class WebServer(BaseApplication):  # type: ignore[misc]
-    def __init__(self, settings: Settings, listener: socket.socket) -> None:
+    def __init__(self, settings: Settings, listener: socket.socket, web_only: bool) -> None:
         self._settings = settings
         self._listener = listener
+        self._web_only = web_only
         super().__init__()
 
     def load_config(self) -> None:
@@ -39,4 +40,4 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Flask:
-        return create_app(self._settings)
+        return create_app(self._settings, self._web_only)

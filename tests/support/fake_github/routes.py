@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import jwt
 from flask import Blueprint, Flask, abort, g, jsonify, make_response, redirect, request
 
-from tests.support.fake_github import shapes
+from tests.support.fake_github import manifests, shapes
 
 Logged = namedtuple("Logged", "method path status time login")
 
@@ -23,6 +23,7 @@ _COMMENT = f"{_REPO}/issues/comments/<int:comment_id>"
 def create_app(github):
     app = Flask(__name__)
     app.register_blueprint(api)
+    manifests.add_routes(app, github)
 
     @app.before_request
     def begin():

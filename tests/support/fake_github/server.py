@@ -81,6 +81,7 @@ class FakeGitHub:
         self.exchanges = None  # Set a list to collect (request, response) pairs.
         self.faults = []
         self.hook_url = None
+        self.manifests = {}  # By the code that redeems each: (organisation, manifest).
         self.deliveries = []
         self._held = None
         self._offset = timedelta()

@@ -1,0 +1,105 @@
+"""What the service has done and who does it: jobs, runners, and diagnoses marked wrong."""
+
+import time
+import uuid
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol, TypeVar
+
+from flask import Blueprint, flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import NotFound, ServiceUnavailable
+
+from bot.events import OPERATOR, Event
+from bot.jobs.job import Job, Phase
+from bot.jobs.roster import Member, Roster
+from bot.jobs.store import JobStore
+
+T = TypeVar("T")
+
+MOST_JOBS = 50
+MOST_MISSES = 10
+
+
+class InTime(Protocol):
+    def __call__(self, use_database: Callable[[], T], /) -> T:
+        """Raises `ServiceUnavailable` if the database is down or slow."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    jobs: list[Job]
+    outcome: str | None  # The one outcome that `jobs` is narrowed to.
+    outcomes: Counter[str]
+    unfinished: int
+    misses: list[Job]
+    runners: list[Member]
+    silent_runners: list[Member]
+
+    @property
+    def has_worker(self) -> bool:
+        return any(runner.announcement.answers_issues for runner in self.runners)
+
+
+@dataclass(frozen=True)
+class Activity:
+    store: JobStore
+    roster: Roster
+    in_time: InTime
+
+    def read(self, outcome: str | None) -> Snapshot | None:
+        """None if the database does not answer. The rest of the page works without it."""
+        try:
+            return self.in_time(partial(self._snapshot, outcome))
+        except ServiceUnavailable:
+            return None
+
+    def routes(self) -> Blueprint:
+        routes = Blueprint("jobs", __name__)
+
+        @routes.post("/operator/rerun")
+        def rerun() -> ResponseReturnValue:
+            flash(self.in_time(partial(self._rerun, request.form.get("job", ""))))
+            return redirect(url_for("operator.home", _anchor="jobs"), 303)
+
+        return routes
+
+    def _snapshot(self, outcome: str | None) -> Snapshot:
+        tallies = self.store.tally()
+        outcomes = Counter(
+            {x.outcome: x.jobs for x in tallies if x.phase == Phase.DONE and x.outcome}
+        )
+        outcome = outcome if outcome in outcomes else None
+        members = sorted(self.roster.members(), key=lambda member: member.id)
+        since = time.time() - self.roster.patience_seconds
+        return Snapshot(
+            jobs=self.store.recent(MOST_JOBS, outcome),
+            outcome=outcome,
+            outcomes=outcomes,
+            unfinished=sum(tally.jobs for tally in tallies if tally.phase != Phase.DONE),
+            misses=self.store.recent(MOST_MISSES, "withdrawn"),
+            runners=[member for member in members if member.seen_at > since],
+            silent_runners=[member for member in members if member.seen_at <= since],
+        )
+
+    def _rerun(self, job_id: str) -> str:
+        """Queue a fresh diagnosis of the job's issue, and say what happened."""
+        job = self.store.get(job_id) if job_id.isprintable() else None
+        if not (job and job.repository and job.number):
+            raise NotFound("That job is no longer on record, or is not about an issue.")
+        event = Event(
+            name=OPERATOR,
+            action="rerun",
+            repository=job.repository,
+            number=job.number,
+            sender="",
+            installation=job.installation,
+        )
+        again = Job.for_event(f"rerun:{uuid.uuid4()}", event)
+        for other in self.store.recent(MOST_JOBS):
+            if (other.reason, other.subject) == (again.reason, again.subject) and not other.outcome:
+                return f"A rerun of {job.subject} is under way already."
+        self.store.add(again)
+        return f"A rerun of {job.subject} is queued."

@@ -1,0 +1,113 @@
+"""One trial, in a process of its own, so that the web process stays quick and small.
+
+It reads one `Order` from stdin. It writes a JSON line for each step, then one with the result.
+"""
+
+import json
+import os
+import signal
+import sys
+import threading
+import zipfile
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from diagnostics.options import Input, IssueText, Options
+
+if TYPE_CHECKING:
+    from diagnostics.lab.verify.verifier import Mended
+
+
+@dataclass(frozen=True)
+class Order:
+    folder: str  # For downloads and scratch files. It goes when the process ends.
+    keep_in: str  # For the fixed models.
+    cache_dir: str
+    title: str = ""
+    body: str = ""
+    files: list[str] = field(default_factory=list)
+    is_example: bool = False
+    follows_links: bool = True
+    extra_origins: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class FixedModel:
+    original: str
+    path: str = ""
+    name: str = ""
+    size: int = 0
+    problem: str = ""  # Why there is no file.
+
+
+def run(order: Order) -> dict[str, Any]:
+    from diagnostics.pipeline import diagnose
+
+    fixed: list[FixedModel] = []
+
+    def keep(mended: "Mended") -> None:
+        _step(f"Writing the fixed {mended.original.name}")
+        fixed.append(_keep(mended, Path(order.keep_in, str(len(fixed)))))
+
+    options = Options(
+        runtime="reported",
+        work_dir=Path(order.folder),
+        cache_dir=Path(order.cache_dir),
+        progress=_step,
+    )
+    report = diagnose(_inputs(order), options, on_mended=keep)
+    return {"report": report.to_json(), "fixed": [asdict(model) for model in fixed]}
+
+
+def _inputs(order: Order) -> list[Input]:
+    if order.is_example:
+        from bot.service.example import example_issue, write_attachment
+
+        return [example_issue(), write_attachment(Path(order.folder))]
+    inputs: list[Input] = [*map(Path, order.files)]
+    if order.title or order.body.strip():
+        inputs.insert(0, IssueText(order.body, order.title))
+    if order.follows_links and "://" in order.body:
+        from bot.downloads import download_links
+
+        into = Path(order.folder, "downloads")
+        into.mkdir()
+        inputs += download_links(
+            [order.body], into, extra_origins=order.extra_origins, progress=_step
+        )
+    return inputs
+
+
+def _keep(mended: "Mended", folder: Path) -> FixedModel:
+    """One file to download: the model, or a zip if its weights lie beside it."""
+    from diagnostics.fixing import OutputError, write_mended
+
+    folder.mkdir(parents=True)
+    try:
+        files = write_mended(mended, folder / mended.path.name)
+    except OutputError as error:
+        return FixedModel(mended.original.name, problem=str(error))
+    path, name = files[0], files[0].name
+    if files[1:]:
+        path, name = folder.with_suffix(".zip"), f"{path.stem}.zip"
+        with zipfile.ZipFile(path, "w") as archive:
+            for file in files:
+                archive.write(file, file.relative_to(folder))
+                file.unlink()
+    return FixedModel(mended.original.name, str(path), name, path.stat().st_size)
+
+
+def _step(message: str) -> None:
+    print(json.dumps({"step": message}), flush=True)
+
+
+def _die_with_parent() -> None:
+    os.read(0, 1)  # The parent sends nothing more, so this returns when it is gone.
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    given = Order(**json.loads(sys.stdin.readline()))
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    print(json.dumps(run(given)), flush=True)
