@@ -58,8 +58,8 @@ def _outcome(probe: Probe) -> str:
 def _on_cuda(run: CudaRun | None) -> tuple[str, ...]:
     if run is None:
         return ()
-    if run.probe.failure or not run.computed:
-        return (f"It does not run {on_release(run.probe)}.", placement(run))
+    if run.fault or not run.computed:
+        return (f"It does not work {on_release(run.probe)}.", placement(run))
     return (f"It {_outcome(run.probe)}.", placement(run), against_cpu(run.gap))
 
 

@@ -26,10 +26,11 @@ def check(facts: Facts) -> Iterator[Verdict]:
         release = judged_release(model, facts)
         if model.cuda and series(model.cuda.probe.release) == series(release):
             continue  # What a GPU showed needs no prediction.
+        seen = {fallback.op for fallback in model.cuda.fallbacks} if model.cuda else set()
         gaps = [
             gap
             for gap in predicted_gaps(outline, release, "cuda")
-            if works_on_data(gap.use) and not gap_of(gap.use, release)
+            if works_on_data(gap.use) and not gap_of(gap.use, release) and gap.use.op not in seen
         ]
         if gaps:
             yield Verdict(
