@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from onnx import NodeProto
+
 from diagnostics.facts.model import Shape, Value
 from diagnostics.lab.inside import graphs
 from diagnostics.lab.inside.uses import KEEPS_AXES, Uses
@@ -37,6 +39,7 @@ _NAMED_ROLES = (
     (Role.SPATIAL, re.compile(r"height|width|^[hw]$")),
     (Role.LENGTH, re.compile(r"seq|len|time|frame|token|sample")),
 )
+_MOST_COLOURS = 4
 _NO_NAMES = {"?", "none", "-1", "unknown"}
 # For the first input of these: the slot of the weight whose second axis counts the channels.
 _CONVOLUTIONS = {"Conv": 1, "ConvInteger": 1, "FusedConv": 1, "QLinearConv": 3}
@@ -59,8 +62,10 @@ class Dimensions:
         self._patterns: dict[str, list[int | str]] = {}
         self.axes: dict[str, Axis] = {}
         for value in inputs:
-            pinned = dict(_pinned_sizes(value, uses))
+            pinned = dict(_pinned_sizes(value.name, uses))
             shape = _guessed_shape(value, uses) if value.shape is None else value.shape
+            last = pinned.get(-1) or pinned.get(len(shape) - 1) or next(reversed(shape), None)
+            channels_last = isinstance(last, int) and last <= _MOST_COLOURS
             pattern = self._patterns[value.name] = []
             for position, size in enumerate(shape):
                 if isinstance(size, int):
@@ -68,7 +73,9 @@ class Dimensions:
                     continue
                 name = "" if not size or size.lower() in _NO_NAMES else size
                 pin = pinned.get(position) or pinned.get(position - len(shape))
-                role = Role.WIDTH if pin else _role(value, name, position, len(shape))
+                role = (
+                    Role.WIDTH if pin else _role(value, name, position, len(shape), channels_last)
+                )
                 key = name or f"{value.name}[{position}]"
                 self.axes.setdefault(key, Axis(key, name, value.name, position, role, pin))
                 pattern.append(key)
@@ -128,7 +135,11 @@ class Dimensions:
         return {k: v for k, v in leading.items() if self.axes[k].role in (Role.BATCH, Role.LENGTH)}
 
 
-def _role(value: Value, name: str, position: int, rank: int) -> Role:
+def names_a_length(name: str) -> bool:
+    return bool(dict(_NAMED_ROLES)[Role.LENGTH].search(name.lower()))
+
+
+def _role(value: Value, name: str, position: int, rank: int, channels_last: bool) -> Role:
     for role, words in _NAMED_ROLES:
         if words.search(name[:200].lower()):
             return role
@@ -136,26 +147,40 @@ def _role(value: Value, name: str, position: int, rank: int) -> Role:
         return Role.BATCH
     if "past" in value.name.lower():
         return Role.PAST
-    return Role.SPATIAL if rank >= 4 and "int64" not in value.dtype else Role.LENGTH
+    if rank < 4 or "int64" in value.dtype:
+        return Role.LENGTH
+    return Role.WIDTH if position == 1 and not channels_last else Role.SPATIAL
 
 
-def _pinned_sizes(value: Value, uses: Uses) -> Iterator[tuple[int, int]]:
+def _pinned_sizes(name: str, uses: Uses, *, transposed: bool = False) -> Iterator[tuple[int, int]]:
     """Pairs of an axis and its size, for an input that meets a weight straight away."""
-    for node, slot in uses.of(value.name, KEEPS_AXES):
-        weight = uses.constant_shape(node, _CONVOLUTIONS.get(node.op_type, 1))
-        if slot or not weight or len(weight) < 2:
+    for node, slot in uses.of(name, KEEPS_AXES):
+        if slot:
             continue
-        if node.op_type in _CONVOLUTIONS:
+        if node.op_type != "Transpose":
+            yield from _pinned_by(
+                node, uses.constant_shape(node, _CONVOLUTIONS.get(node.op_type, 1))
+            )
+        elif not transposed and node.output:
+            order = graphs.attribute(node, "perm")
+            for axis, size in _pinned_sizes(node.output[0], uses, transposed=True):
+                if isinstance(order, list) and -len(order) <= axis < len(order):
+                    yield order[axis], size
+
+
+def _pinned_by(node: NodeProto, weight: list[int] | None) -> Iterator[tuple[int, int]]:
+    match node.op_type, weight:
+        case op, [_, channels, *_] if op in _CONVOLUTIONS:
             group = graphs.attribute(node, "group", 1)
-            yield 1, weight[1] * (group if isinstance(group, int) else 1)
-        elif node.op_type == "ConvTranspose":
-            yield 1, weight[0]
-        elif node.op_type in ("MatMul", "MatMulInteger"):
-            yield -1, weight[-2]
-        elif node.op_type == "Gemm" and not graphs.attribute(node, "transA"):
-            yield 1, weight[1 if graphs.attribute(node, "transB") else 0]
-        elif node.op_type in ("LSTM", "GRU", "RNN"):
-            yield -1, weight[-1]
+            yield 1, channels * (group if isinstance(group, int) else 1)
+        case "ConvTranspose" | "BatchNormalization" | "InstanceNormalization", [channels, *_]:
+            yield 1, channels
+        case "MatMul" | "MatMulInteger", [*_, rows, _]:
+            yield -1, rows
+        case "Gemm", [rows, columns] if not graphs.attribute(node, "transA"):
+            yield 1, columns if graphs.attribute(node, "transB") else rows
+        case "LSTM" | "GRU" | "RNN" | "LayerNormalization", [*_, features]:
+            yield -1, features
 
 
 def _guessed_shape(value: Value, uses: Uses) -> tuple[None, ...]:

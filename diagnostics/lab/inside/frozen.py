@@ -4,63 +4,61 @@ The proof does not rest on made-up inputs: the model runs at one size of a dimen
 another and at double, and a constant on the way to the failing node holds the size that worked.
 """
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from onnx import NodeProto
 
-from diagnostics.facts.model import FrozenSize, Shape, Trial
+from diagnostics.facts.model import FrozenSize, Trial
 from diagnostics.lab.inside import graphs
-from diagnostics.lab.inside.dimensions import Axis, Role, Sizes
-from diagnostics.lab.inside.engine import Values
-from diagnostics.lab.inside.search import PlainModel, Stop
-from diagnostics.lab.inside.skeleton import small_array
+from diagnostics.lab.inside.dimensions import Axis, Role, Sizes, names_a_length
+from diagnostics.lab.inside.search import PlainModel
+from diagnostics.lab.inside.tracer import ARITHMETIC, Site, Tracer
 
-Target = tuple[int | None, ...]
-
-# These set a value beside a constant, element for element. A matrix product's weight is different:
-# its size was learnt, not frozen.
-_ELEMENTWISE = {"Add", "Sub", "Mul", "Div", "Where", "Concat", "And", "Or", "Equal", "Less"}
-_ELEMENTWISE |= {"Greater", "Max", "Min", "Sum", "Expand"}
-_RESIZING = {"Resize", "Expand", "Slice", "Split"}
-
-
-@dataclass(frozen=True)
-class _Site:
-    node: NodeProto
-    constant: str
-    content: Target
-    axis: int
-    direct: bool
+_MOST_SINGLED_OUT = 3
 
 
 def trace_dynamic(
     plain: PlainModel, works: Sizes, fails: Sizes, trial: Trial
 ) -> tuple[FrozenSize, Sizes] | None:
     """Also returns the sizes, different from `works` in one dimension, that were traced."""
-    dimensions = plain.maker.dimensions
-    for group in dimensions.groups():
-        axis = group[0]
-        size = works[axis.key]
-        other = fails[axis.key] if fails[axis.key] != size else size + 1
-        sizes, doubled = (
-            dimensions.resized(works, {each.key: new for each in group if works[each.key] == size})
-            for new in (other, 2 * size)
-        )
-        stop = plain.stop_at(sizes)
-        if not (stop and stop.node and plain.stop_at(doubled)):
+    for group in plain.maker.dimensions.groups():
+        size = works[group[0].key]
+        alike = [axis for axis in group if works[axis.key] == size]
+        other = next((fails[axis.key] for axis in alike if fails[axis.key] != size), size + 1)
+        if not plain.stop_at(_resized(plain, works, alike, 2 * size)):
             continue
-        feeds = (plain.maker.feeds(works), plain.maker.feeds(sizes))
-        good, bad = plain.values_before(stop.position, *feeds)
-        if site := next(_Tracer(plain, good, bad, size, other).sites(stop), None):
-            direct = site.direct and not _is_width(axis, site, plain)
-            frozen = _describe(replace(site, direct=direct), stop.node, trial)
-            frozen = replace(frozen, input=axis.input, input_axis=axis.position)
-            return replace(frozen, dimension=axis.name, works_at=size), sizes
+        if not (traced := _trace(plain, works, alike, other)):
+            continue
+        # Dimensions that may have to agree were changed together. Which one is frozen?
+        axis = alike[0]
+        for single in alike[:_MOST_SINGLED_OUT] if len(alike) > 1 else ():
+            if alone := _trace(plain, works, [single], other):
+                axis, traced = single, alone
+                break
+        site, failing, sizes = traced
+        direct = site.direct and not _is_width(axis, site, plain)
+        frozen = _describe(replace(site, direct=direct), failing, trial)
+        frozen = replace(frozen, input=axis.input, input_axis=axis.position)
+        return replace(frozen, dimension=axis.name, works_at=size), sizes
     return None
+
+
+def _resized(plain: PlainModel, sizes: Sizes, axes: Sequence[Axis], size: int) -> Sizes:
+    return plain.maker.dimensions.resized(sizes, {axis.key: size for axis in axes})
+
+
+def _trace(
+    plain: PlainModel, works: Sizes, axes: Sequence[Axis], other: int
+) -> tuple[Site, NodeProto, Sizes] | None:
+    sizes = _resized(plain, works, axes, other)
+    stop = plain.stop_at(sizes)
+    if not (stop and stop.node):
+        return None
+    good, bad = plain.values_before(stop.position, *map(plain.maker.feeds, (works, sizes)))
+    site = next(Tracer(plain, good, bad, works[axes[0].key], other).sites(stop), None)
+    return (site, stop.node, sizes) if site else None
 
 
 def trace_static(plain: PlainModel, feeds: Mapping[str, Any], trial: Trial) -> FrozenSize | None:
@@ -70,7 +68,7 @@ def trace_static(plain: PlainModel, feeds: Mapping[str, Any], trial: Trial) -> F
         return None
     node = plain.model.proto.graph.node[stop.position]
     [values] = plain.values_before(stop.position, feeds)
-    tracer = _Tracer(plain, values, values, 1, 1)
+    tracer = Tracer(plain, values, values, 1, 1)
     if node.name != stop.node.name or node.input[0] in tracer.taint.shaped_by_values:
         return None
     content, shape = tracer.target(node.input[1]), tracer.shapes(node.input[0])[0]
@@ -78,151 +76,22 @@ def trace_static(plain: PlainModel, feeds: Mapping[str, Any], trial: Trial) -> F
         return None
     pairs = enumerate(zip(content, shape, strict=False))
     axis = next((at for at, (asked, size) in pairs if asked not in (size, 0, -1)), 0)
-    return _describe(_Site(node, node.input[1], content, axis, True), node, trial)
+    return _describe(Site(node, node.input[1], content, axis, True), node, trial)
 
 
-def _describe(site: _Site, failing: NodeProto, trial: Trial) -> FrozenSize:
+def _describe(site: Site, failing: NodeProto, trial: Trial) -> FrozenSize:
     where, stops = graphs.describe(site.node), graphs.describe(failing)
     return FrozenSize(
         where, stops, site.constant, site.content, site.axis, trial, direct=site.direct
     )
 
 
-def _is_width(axis: Axis, site: _Site, plain: PlainModel) -> bool:
+def _is_width(axis: Axis, site: Site, plain: PlainModel) -> bool:
     """Features and channels have to match their weights, however they are declared."""
     value = next(value for value in plain.maker.inputs if value.name == axis.input)
     is_last = axis.position == len(value.shape or ()) - 1 and "int" not in value.dtype
-    return axis.role is Role.WIDTH or (is_last and site.node.op_type != "Reshape")
-
-
-class _Tracer:
-    """Compares a run that works with one that fails, where one dimension went `size` to `other`."""
-
-    def __init__(self, plain: PlainModel, good: Values, bad: Values, size: int, other: int) -> None:
-        graph = plain.model.proto.graph
-        self._nodes = graph.node
-        self._good, self._bad, self._size, self._other = good, bad, size, other
-        self._constants = {
-            name: tensor
-            for inner, _ in graphs.walk(graph)
-            for name, tensor in graphs.constants(inner).items()
-        }
-        self._producers = {name: node for node in graph.node for name in node.output}
-        self.taint = plain.taint
-
-    def sites(self, stop: Stop) -> Iterator[_Site]:
-        outer = self._nodes[stop.position]
-        for node in [*graphs.ancestors(self._nodes, stop.position), outer]:
-            if node.op_type == "Reshape" and len(node.input) == 2:
-                yield from self._reshape(node)
-        if stop.node is None or stop.node.name == outer.name:
-            yield from self._operands(outer)
-        else:
-            yield from self._in_subgraph(stop.node)
-
-    def shapes(self, name: str) -> tuple[Shape, Shape]:
-        if name in self._constants:
-            shape = tuple(self._constants[name].dims)
-            return shape, shape
-        return getattr(self._good.get(name), "shape", ()), getattr(self._bad.get(name), "shape", ())
-
-    def target(self, name: str) -> Target:
-        """The entries of a shape operand, with None for those computed from the inputs."""
-        if name not in self.taint.derived:
-            return self._entries(name)
-        node = self._producers.get(name)
-        if node is not None and node.op_type in ("Concat", "Cast", "Identity"):
-            return tuple(entry for part in node.input for entry in self.target(part))
-        return (None,) * len(self._entries(name))
-
-    def _entries(self, name: str) -> tuple[int, ...]:
-        value = self._good.get(name, small_array(self._constants.get(name)))
-        if isinstance(value, np.ndarray) and value.dtype.kind == "i":
-            return tuple(map(int, value.flat[:64]))
-        return ()
-
-    def _moved(self, name: str) -> list[tuple[int, int, bool]]:
-        """The axes that the dimension moves: place from the end, good size, if in proportion."""
-        good, bad = self.shapes(name)
-        if len(good) != len(bad) or name in self.taint.shaped_by_values:
-            return []
-        return [
-            (at - len(good), a, a % max(self._size, 1) == 0 and a * self._other == b * self._size)
-            for at, (a, b) in enumerate(zip(good, bad, strict=True))
-            if a != b
-        ]
-
-    def _reshape(self, node: NodeProto) -> Iterator[_Site]:
-        content, shape = self.target(node.input[1]), self.shapes(node.input[0])[0]
-        result = _reshaped(shape, self._entries(node.input[1]))
-        if len(result) == len(content):
-            for axis, _, direct in self._moved(node.input[0]):
-                if (entry := _frozen_entry(shape, len(shape) + axis, result, content)) is not None:
-                    yield _Site(node, node.input[1], content, entry, direct)
-
-    def _operands(self, node: NodeProto) -> Iterator[_Site]:
-        """The failing node joins a value that follows the dimension with one that does not."""
-        is_table = node.op_type in _ELEMENTWISE
-        joins = node.op_type == "Concat"  # Elsewhere a size of 1 broadcasts, and is never at fault.
-        for at, size, direct in (axis for name in node.input for axis in self._moved(name)):
-            yield from self._resizing(node, size, direct)
-            for name in node.input:
-                shape, other = self.shapes(name)
-                if not name or shape != other or size not in shape:
-                    continue
-                if name in self.taint.derived:
-                    yield from self._fixed_upstream(name, size, direct)
-                elif not is_table:
-                    yield _Site(node, name, shape, shape.index(size), False)
-                elif shape[at:][:1] == (size,) and -at <= len(shape) and (size > 1 or joins):
-                    yield _Site(node, name, shape, len(shape) + at, direct)
-
-    def _fixed_upstream(self, name: str, size: int, direct: bool) -> Iterator[_Site]:
-        names, seen = [name], {name}
-        for current in names:
-            if (node := self._producers.get(current)) is None:
-                continue
-            yield from self._resizing(node, size, direct)
-            for source in node.input:
-                good, bad = self.shapes(source)
-                if source not in seen and source in self.taint.derived and good == bad:
-                    seen.add(source)
-                    names.append(source)
-
-    def _resizing(self, node: NodeProto, size: int, direct: bool) -> Iterator[_Site]:
-        if node.op_type not in _RESIZING:
-            return
-        # Of a Slice only the ends count: a 1 among its axes or steps is no size.
-        for name in node.input[2:3] if node.op_type == "Slice" else node.input[1:]:
-            content = self.target(name) if name else ()
-            if node.op_type == "Split" and sum(entry or 0 for entry in content) == size:
-                yield _Site(node, name, content, 0, False)
-            elif size in content and (size > 1 or node.op_type == "Resize"):
-                yield _Site(node, name, content, content.index(size), direct)
-
-    def _in_subgraph(self, node: NodeProto) -> Iterator[_Site]:
-        """Values inside a subgraph cannot be watched, so only the failing node is looked at."""
-        for name in filter(self._constants.__contains__, node.input):
-            content = self._entries(name) if node.op_type == "Reshape" else self.shapes(name)[0]
-            if self._size in content and node.op_type in {"Reshape", *_ELEMENTWISE}:
-                yield _Site(node, name, content, content.index(self._size), True)
-
-
-def _reshaped(shape: Shape, target: Sequence[int]) -> Shape:
-    sizes = [shape[at] if size == 0 and at < len(shape) else size for at, size in enumerate(target)]
-    known = math.prod(size for size in sizes if size != -1)
-    return tuple(math.prod(shape) // max(known, 1) if size == -1 else size for size in sizes)
-
-
-def _frozen_entry(shape: Shape, axis: int, result: Shape, content: Target) -> int | None:
-    """The entry of a Reshape's target that the input's `axis` ends up in, if that is constant."""
-    start, end = math.prod(shape[:axis]), math.prod(shape[: axis + 1])
-    covering = [
-        at
-        for at in range(len(result))
-        if math.prod(result[:at]) <= start and end <= math.prod(result[: at + 1])
-    ]
-    # An axis of size 1 lies on the border of several entries. One of its very size takes it.
-    candidates = [at for at in covering if result[at] == shape[axis]] or covering
-    is_free = any((content[at] or 0) <= 0 for at in candidates)
-    return None if is_free or not candidates else candidates[-1 if shape[axis] > 1 else 0]
+    if axis.role is Role.WIDTH or (is_last and site.node.op_type != "Reshape"):
+        return True
+    # One number for each place along an axis of unknown meaning is a bias or a mean.
+    is_vector = sum(size != 1 for size in site.content) == 1 and site.node.op_type in ARITHMETIC
+    return is_vector and "int" not in value.dtype and not names_a_length(axis.name)

@@ -109,8 +109,10 @@ class InputMaker:
         """The length of the shortest table that the input's values index."""
         lengths = []
         for node, slot in self._uses.of(name, MOVES_VALUES):
-            if node.op_type == "Gather" and slot == 1:
-                table = self._uses.constant_shape(node, 0) or []
+            if node.op_type.startswith(("Gather", "Scatter")) and slot == 1:
+                table = self._uses.constant_shape(node, 0)
+                if not table or node.op_type != "Gather":
+                    return 1  # Only index 0 is sure to exist.
                 axis = graphs.attribute(node, "axis", 0)
                 lengths += [size for at, size in enumerate(table) if axis in (at, at - len(table))]
         return min((length for length in lengths if length > 0), default=None)

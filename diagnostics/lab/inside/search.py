@@ -1,5 +1,6 @@
 """Run a model with the optimizer off, and search for sizes at which it works."""
 
+import math
 import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,12 +16,15 @@ from diagnostics.lab.inside.dimensions import Axis, Role, Sizes
 from diagnostics.lab.inside.engine import Engine, EngineFailure, Session, Values
 from diagnostics.lab.inside.flatten import flatten, name_nodes
 from diagnostics.lab.inside.inputs import InputMaker, NoInputsError
-from diagnostics.lab.inside.skeleton import Skeleton
+from diagnostics.lab.inside.skeleton import Skeleton, small_array
 from diagnostics.lab.inside.stand_ins import stand_in_names
 from diagnostics.lab.inside.taint import Taint
 
 _MOST_RUNS = 120
+_MOST_ELEMENTS = 1 << 22  # In inputs of a size that is only a guess.
 _LARGEST_SIZE = 1 << 20
+_LARGEST_BATCH = 128  # To guess at. One that an error sets against ours is tried in any case.
+_TAKE_SHAPES = {"Reshape", "Resize", "Expand", "Concat"}
 # Sizes that real networks are built for, or are the least that their strides and windows need.
 _COMMON_SIZES = {
     Role.BATCH: (1,),
@@ -118,13 +122,22 @@ class PlainModel:
                 if len(self._stops) >= _MOST_RUNS or time.monotonic() > self._deadline:
                     return None
                 changed = self.maker.dimensions.resized(sizes, changes)
+                if self._elements(changed) > max(_MOST_ELEMENTS, 4 * self._elements(start)):
+                    continue
                 later = self.stop_at(changed)
                 if later is None or later.position > stop.position:
                     sizes, stop = changed, later
                     break
             else:
                 return None
-        return sizes
+        # The batch may have been changed along with the size that mattered.
+        axes = self.maker.dimensions.axes
+        batch = {key: size for key, size in start.items() if axes[key].role is Role.BATCH}
+        usual = self.maker.dimensions.resized(sizes, batch)
+        return sizes if self.stop_at(usual) else usual
+
+    def _elements(self, sizes: Sizes) -> int:
+        return sum(map(math.prod, self.maker.dimensions.shapes(sizes).values()))
 
     def _changes(self, sizes: Sizes, stop: Stop) -> Iterator[Sizes]:
         """The likeliest first. Size 1 comes late: it broadcasts, and so hides a frozen size."""
@@ -139,19 +152,35 @@ class PlainModel:
         for group, size in product(named, numbers):
             yield _set(group, size)
         yield _set(batch, 1)
+        for held in self._held_sizes(stop):
+            yield _set(batch, held[0]) if 1 < held[0] <= _LARGEST_BATCH else {}
+            for group in (group for group in others if len(group) == 2 <= len(held)):
+                if all(1 < size <= _LARGEST_SIZE for size in held[-2:]):  # A height and a width.
+                    yield {axis.key: size for axis, size in zip(group, held[-2:], strict=True)}
         for group in others:
             role = group[0].role
             images = _IMAGE_SIZES if role is Role.SPATIAL else ()
             for size in (*images, *numbers, *_COMMON_SIZES[role]):
                 yield _set(group, size)
-        for size in numbers:
-            yield _set(batch, size)
+        yield from (_set(batch, size) for size in numbers if size <= _LARGEST_BATCH)
         for group, size in product(others, numbers):
             yield _set(group, size) | _set(batch, 1)
             yield _set(group, size + 1)  # An index needs one more.
             yield _set(group, size * 2)  # A stride has halved it.
         for group, size in product(others, numbers):
             yield from ({axis.key: size} for axis in group[:4])
+
+    def _held_sizes(self, stop: Stop) -> list[tuple[int, ...]]:
+        """The constant shapes that lead up to a failure, nearest first."""
+        nodes = self.model.proto.graph.node
+        constants = graphs.constants(self.model.proto.graph)
+        held = [tuple(constants[n].dims) for n in nodes[stop.position].input if n in constants]
+        for node in reversed(graphs.ancestors(nodes, stop.position)):
+            for name in node.input if node.op_type in _TAKE_SHAPES else ():
+                array = small_array(constants.get(name))
+                if array is not None and array.dtype.kind == "i" and array.ndim == 1:
+                    held.append(tuple(map(int, array[:8])))
+        return [sizes for sizes in dict.fromkeys(held) if sizes][:8]
 
 
 def _set(group: Sequence[Axis], size: int) -> dict[str, int]:
@@ -161,7 +190,9 @@ def _set(group: Sequence[Axis], size: int) -> dict[str, int]:
 def _as_requested(message: str, sizes: Sizes, groups: Sequence[Sequence[Axis]]) -> Sizes:
     """Where an error sets two shapes side by side, swap our sizes in one for those in the other."""
     shapes = [list(map(int, found.split(","))) for found in _SHAPE.findall(message)[-2:]]
-    swaps = dict(zip(*shapes, strict=False)) if len(shapes) == 2 else {}
+    # A -1 may take up any number of axes, and then the two do not line up.
+    lines_up = len(shapes) == 2 and (-1 not in shapes[1][:-1] or len(shapes[0]) <= len(shapes[1]))
+    swaps = dict(zip(*shapes, strict=False)) if lines_up else {}
     return {
         axis.key: swaps[sizes[axis.key]]
         for group in groups

@@ -15,6 +15,7 @@ MOVES_VALUES = frozenset(
 )
 KEEPS_AXES = frozenset({"Cast", "Identity", "QuantizeLinear", "DequantizeLinear", "Pad"})
 KEEPS_AXES |= {"DynamicQuantizeLinear", "Add", "Sub", "Mul", "Div", "Relu", "Clip", "Dropout"}
+KEEPS_AXES |= {"BatchNormalization", "InstanceNormalization"}
 _MOST_VISITED = 64
 
 

@@ -151,6 +151,41 @@ def made_dynamic_by_hand():
 
 
 @extra
+def frozen_batch_that_no_error_names():
+    """`x.view(len(x), -1)`, traced at a batch of 4."""
+    return model(
+        [node("Reshape", "x rows", "flat"), node("MatMul", "flat w", "y")],
+        [value("x", F32, "batch", 3, 4)],
+        [value("y", F32, "batch", 2)],
+        [const("rows", [4, -1]), weight("w", 12, 2)],
+    )
+
+
+@extra
+def frozen_resize():
+    return model(
+        [
+            node("MaxPool", "x", "half", kernel_shape=[2, 2], strides=[2, 2]),
+            helper.make_node("Resize", ["half", "", "", "sizes"], ["up"], "upsample"),
+            node("Add", "x up", "y"),
+        ],
+        [value("x", F32, 1, 3, "height", "width")],
+        [value("y", F32, 1, 3, "height", "width")],
+        [const("sizes", [1, 3, 48, 80])],
+    )
+
+
+@extra
+def mean_of_each_colour():
+    return model(
+        [node("Sub", "x mean", "y")],
+        [value("x", F32, None, None, None, None)],
+        [value("y", F32, None, None, None, None)],
+        [weight("mean", 1, 4, 1, 1)],
+    )
+
+
+@extra
 def patches_with_positions():
     """A vision transformer: only 224 by 224 fits the position table, whatever is declared."""
     return model(
