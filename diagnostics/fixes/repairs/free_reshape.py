@@ -132,10 +132,10 @@ class FreeReshape(_ReshapeRepair):
             return FreeReshape({**self.targets, **later.targets}, both, outputs=outputs)
         if not (isinstance(later, FollowInput) and self.fallback):
             return None
-        # One script does for both, with a computed entry wherever this one has put a -1.
+        # One script does for both, with a computed entry wherever this one has freed a size.
         computed: dict[Pattern, Pattern] = {
-            free: tuple(None if size == -1 else size for size in free)
-            for free in self.targets.values()
+            free: tuple(size if size == was else None for was, size in zip(old, free, strict=True))
+            for old, free in self.targets.items()
         }
         frozen = {computed.get(target, target): source for target, source in later.frozen.items()}
         return FollowInput({**self.fallback.frozen, **frozen}, outputs=outputs)
@@ -157,8 +157,12 @@ def repair_for(size: FrozenSize) -> Repair | None:
     source = (size.axis, size.input, size.input_axis)
     follow = FollowInput({size.content: source}) if size.direct else None
     target = tuple(entry for entry in size.content if entry is not None)
-    if target != size.content or -1 in target:
+    if target != size.content:
         return follow
+    if -1 in target:
+        # A 0 copies whatever lies on that axis. Only for a batch of one can a baseline check that.
+        is_batch = (size.axis, size.input_axis, target[0]) == (0, 0, 1)
+        return FreeReshape({target: (0, *target[1:])}, follow) if is_batch else follow
     return FreeReshape({target: (*target[: size.axis], -1, *target[size.axis + 1 :])}, follow)
 
 

@@ -85,7 +85,10 @@ def _baseline(asked: Comparison, original: Skeleton, stack: contextlib.ExitStack
     if asked.baseline != "reference":
         return stack.enter_context(_load(engine, original)).run
     stack.enter_context(warnings.catch_warnings(action="ignore"))
-    evaluator = ReferenceEvaluator(onnx.load(asked.original, format="protobuf"))
+    proto = onnx.load(asked.original, format="protobuf")
+    for body in reversed(list(graphs.bodies(proto))) if asked.sort else ():
+        graphs.sort_nodes(body)
+    evaluator = ReferenceEvaluator(proto)
     return lambda feeds: dict(
         zip(evaluator.output_names, evaluator.run(None, dict(feeds)), strict=True)
     )

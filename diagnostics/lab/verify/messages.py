@@ -22,6 +22,7 @@ class Comparison:
     tolerance: float  # A share of an output's largest magnitude.
     shapes: tuple[dict[str, Shape], ...]  # Of the inputs, for each run.
     tensors: tuple[Path, ...]  # Files that may hold the reporter's inputs.
+    sort: bool  # The reference evaluator runs nodes as listed, so the original is sorted for it.
     by_rows: bool  # The original takes only a batch of one, so it is given one row at a time.
 
 

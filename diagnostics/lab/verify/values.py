@@ -34,6 +34,7 @@ def compare_values(workshop: Workshop, fixed: ModelFacts) -> Values:
     is_rough = any(map(original.outline.uses_type, ("float16", "bfloat16")))
     tolerance = _HALF_TOLERANCE if is_rough else _TOLERANCE
     frozen = fixed.probe.frozen or original.probe.frozen
+    defects = {defect.kind for defect in original.outline.defects}
     agreement = Agreement()
     for kind, runtime in _baselines(original, lab.runtime):
         asked = Comparison(
@@ -47,6 +48,8 @@ def compare_values(workshop: Workshop, fixed: ModelFacts) -> Values:
             tolerance,
             _shapes(original, fixed),
             tuple(map(lab.locate, workshop.clues.tensors)),
+            # Where a name is written twice, the order is all that gives the graph a meaning.
+            sort="unsorted" in defects and "duplicate-value" not in defects,
             by_rows=not frozen or frozen.input_axis == 0,
         )
         try:

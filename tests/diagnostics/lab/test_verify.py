@@ -118,6 +118,7 @@ def test_faults_that_hide_behind_each_other_get_one_sequence(report_on):
     for part in ("name of its own", "ort the nodes", "IR version", "`Where`", "`[-1, 8]`"):
         assert part in fix.advice
     assert "Not mended" not in fix.verification.summary
+    assert fix.verification.baseline == "reference"
     errors = [finding for finding in report.findings if finding.severity == "error"]
     assert len(errors) > 1
     assert all(fix in finding.fixes for finding in errors)
@@ -138,6 +139,21 @@ def test_a_batch_and_a_length_frozen_in_one_target(report_on):
     fix = verified(report_on(proto))
     assert "(CPU), with the same inputs and outputs" in fix.verification.summary
     assert fix.steps[1].code.count("for node in") == 1
+
+
+@pytest.mark.parametrize(("axis", "advice"), [(1, "`[0, -1, 4]`"), (0, "read its")])
+def test_a_frozen_batch_is_copied_only_from_an_axis_that_holds_it(report_on, axis, advice):
+    proto = model(
+        [
+            node("Unsqueeze", "x axis", "padded"),
+            node("Reshape", "padded shape", "rows"),
+            node("Add", "rows x", "y"),
+        ],
+        [value("x", F32, "batch", 6, 4)],
+        [value("y", F32, "batch", 6, 4)],
+        [const("shape", [1, -1, 4]), const("axis", [axis])],
+    )
+    assert advice in verified(report_on(proto)).advice
 
 
 def test_an_output_declared_at_the_frozen_size_is_freed_too(report_on):
