@@ -1,25 +1,29 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 
-.PHONY: run gpu test lint docs pin
+.PHONY: run gpu test test-install lint docs pin
 
-run: .venv/.installed ## Start the service.
+run: $(VENV)/.installed ## Start the service.
 	$(BIN)/onnx-triage serve $(ARGS)
 
 gpu: .venv-gpu/.installed ## Install for an NVIDIA GPU, in .venv-gpu.
 
-test: .venv/.installed-dev ## Run the tests.
+test: $(VENV)/.installed-dev ## Run the tests.
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-lint: .venv/.installed-dev ## Run ruff on all code, and mypy on the source.
+test-install: $(VENV)/.installed-dev ## Install the wheel, the git checkout and the Action, and run each.
+	$(BIN)/pytest -q -m install tests/test_install.py $(ARGS)
+
+lint: $(VENV)/.installed-dev ## Run ruff on all code, and mypy on the source.
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-docs: .venv/.installed ## Write the catalogue of rules.
+docs: $(VENV)/.installed ## Write the catalogue of rules.
 	$(BIN)/python -m scripts.write_catalogue
 
-pin: .venv/.installed ## Pin what pyproject.toml asks for. ARGS=--upgrade takes the newest.
+pin: $(VENV)/.installed ## Pin what pyproject.toml asks for. ARGS=--upgrade takes the newest.
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml -o requirements.txt $(ARGS)
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
@@ -28,15 +32,15 @@ pin: .venv/.installed ## Pin what pyproject.toml asks for. ARGS=--upgrade takes 
 		pyproject.toml --group gpu --no-emit-package onnxruntime -c requirements.txt \
 		-o requirements-gpu.txt $(ARGS)
 
-.venv/.installed: requirements.txt pyproject.toml
+$(VENV)/.installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install -q -r requirements.txt
 	$(BIN)/python -m pip install -q --no-deps -e .
 	$(BIN)/python -m compileall -q bot diagnostics
 	touch $@
 
-.venv/.installed-dev: .venv/.installed requirements-dev.txt
+$(VENV)/.installed-dev: $(VENV)/.installed requirements-dev.txt
 	$(BIN)/python -m pip install -q -r requirements-dev.txt
 	touch $@
 

@@ -17,6 +17,7 @@ _COMMANDS = {
     "bench": "diagnostics.cli.bench",
     "issue": "bot.one_off.issue",
     "stale": "bot.one_off.stale",
+    "action": "bot.one_off.action",
     "serve": "bot.service.serve",
     "worker": "bot.service.worker",
     "check": "bot.service.check",

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import cast
 
 from bot.downloads import download_links, find_sources
+from bot.gpu import concerns_gpu, has_gpu_build, noting_no_gpu
 from bot.settings import Settings
 from bot.task import Sections, Task
 from diagnostics.lab.investigations import Investigation, Name, Request, investigate
@@ -37,10 +38,18 @@ def _quietly(message: str) -> None:
 def examine(
     task: Task, settings: Settings, progress: Progress = _quietly
 ) -> tuple[Report, Sections]:
+    """The whole phase on this machine, and on its own GPU where the report calls for one."""
     with job_folder(settings.work_dir) as folder:
         files = download_files(task, folder, settings, progress)
         report = diagnose_files(task, files, folder, settings, progress=progress)
-        return report, investigate_files(task, files, folder, settings)
+        sections = investigate_files(task, files, folder, settings)
+        if not concerns_gpu(task, report):
+            return report, sections
+        if task.gpu == "never" or not has_gpu_build():
+            return noting_no_gpu(report), sections
+        # The lab proves the GPU first. An unfit one leaves the CPU's result, and says why.
+        report = diagnose_files(task, files, folder, settings, "cuda", progress)
+        return report, sections | investigate_files(task, files, folder, settings, "cuda")
 
 
 @contextmanager

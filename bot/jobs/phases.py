@@ -10,7 +10,8 @@ from typing import Any
 from bot import triage
 from bot.examine import diagnose_files, download_files, investigate_files, job_folder
 from bot.github.client import GitHub
-from bot.jobs.gpu import concerns_gpu, inspect_this_gpu, noting_no_gpu
+from bot.gpu import concerns_gpu, noting_no_gpu
+from bot.jobs.gpu import inspect_this_gpu
 from bot.jobs.job import Job, Phase, Work
 from bot.jobs.parcel import receive_parcel, send_parcel
 from bot.jobs.retention import clean_up

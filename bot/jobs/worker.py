@@ -16,9 +16,10 @@ from typing import NoReturn
 
 from bot.github.client import GitHub
 from bot.github.errors import GitHubError
+from bot.gpu import has_gpu_build
 from bot.jobs.database import DATABASE_ERRORS, Database, describe_error
 from bot.jobs.engine import Engine
-from bot.jobs.gpu import has_gpu_build, inspect_this_gpu
+from bot.jobs.gpu import inspect_this_gpu
 from bot.jobs.job import GPU_QUEUE, JOBS_QUEUE
 from bot.jobs.keeper import Keeper
 from bot.jobs.phases import Phases

@@ -1,6 +1,6 @@
 """A repository named on the command line, with GitHub's failures told in one sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -21,9 +21,11 @@ class CommandFailedError(click.ClickException):
 
 
 @contextmanager
-def connected(name: str) -> Iterator[tuple[Context, Settings]]:
+def connected(
+    name: str, load: Callable[[], Settings] = load_settings
+) -> Iterator[tuple[Context, Settings]]:
     try:
-        settings = load_settings()
+        settings = load()
         repository = GitHub(settings).repository(name)
         yield Context(repository, extra_origins=settings.extra_download_origins), settings
     except RateLimitedError as error:

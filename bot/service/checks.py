@@ -8,8 +8,9 @@ from typing import Literal
 
 from bot.github.client import GitHub
 from bot.github.errors import GitHubError
+from bot.gpu import has_gpu_build
 from bot.jobs.database import DATABASE_ERRORS, Database, describe_error
-from bot.jobs.gpu import has_gpu_build, inspect_this_gpu
+from bot.jobs.gpu import inspect_this_gpu
 from bot.jobs.phases import LEAST_FREE_BYTES
 from bot.jobs.roster import Roster
 from bot.jobs.schema import MIGRATIONS, SchemaTooNewError

@@ -35,6 +35,7 @@ def print_report(report: Report, console: Console) -> None:
 class Writer:
     def __init__(self, console: Console) -> None:
         self._console = console
+        self._shown: set[Fix] = set()
 
     def say(self, text: Text) -> None:
         for line in text.wrap(self._console, min(self._console.width, _MAX_WIDTH)):
@@ -70,7 +71,9 @@ class Writer:
                 self._console.print(Text.assemble(("   | ", "blue"), line), soft_wrap=True)
         self._console.print()
         for index, fix in enumerate(finding.fixes):
-            self._fix(fix, "or" if index else "fix")
+            if fix not in self._shown:  # One fix may mend all of a model's faults.
+                self._shown.add(fix)
+                self._fix(fix, "or" if index else "fix")
 
     def _fix(self, fix: Fix, label: str) -> None:
         self.labelled(label, fix.advice, "bold green")

@@ -11,8 +11,8 @@ import pytest
 from bot.github import api, comments
 from bot.github.client import GitHub
 from bot.github.errors import RateLimitedError, UnavailableError
+from bot.gpu import concerns_gpu
 from bot.jobs import phases, runner
-from bot.jobs.gpu import concerns_gpu
 from bot.jobs.job import Job, Phase
 from bot.jobs.phases import Phases
 from bot.jobs.redelivery import recover_deliveries

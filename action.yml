@@ -1,0 +1,40 @@
+name: onnx-triage
+description: Diagnose ONNX issues by running the model and its own fix, and sweep stale ones.
+branding:
+  icon: activity
+  color: blue
+
+inputs:
+  token:
+    description: A token that may write issues and read contents.
+    default: ${{ github.token }}
+  python:
+    description: The Python to use, 3.11 or later.
+    default: python3
+  gpu:
+    description: Set to true on a runner with an NVIDIA GPU, to install the CUDA build.
+    default: "false"
+
+# Issue text never passes through an expression: the program reads the event file itself.
+runs:
+  using: composite
+  steps:
+    - name: Install onnx-triage
+      shell: bash
+      env:
+        PYTHON: ${{ inputs.python }}
+        GPU: ${{ inputs.gpu }}
+      run: |
+        pins="$GITHUB_ACTION_PATH/requirements.txt"
+        if [ "$GPU" = true ]; then pins="$GITHUB_ACTION_PATH/requirements-gpu.txt"; fi
+        venv="$RUNNER_TEMP/onnx-triage-venv"
+        cd "$RUNNER_TEMP"
+        "$PYTHON" -m venv --clear "$venv"
+        "$venv/bin/pip" install -q -c "$pins" uv
+        "$venv/bin/uv" pip install -q -p "$venv" --no-deps -r "$pins" "$GITHUB_ACTION_PATH"
+    - name: Triage
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+      # One stream keeps every line between the two that switch runner commands off and on.
+      run: '"$RUNNER_TEMP/onnx-triage-venv/bin/onnx-triage" action 2>&1'

@@ -1,0 +1,174 @@
+"""`onnx-triage action` as a process, and the files that a repository copies."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+from tests.support.actions import event_of, runner_environment
+from tests.support.issues import LOADING_ERROR, configured, reactions, said, writes, zipped_model
+from tests.support.reports import diagnose_text
+
+ROOT = Path(__file__).parents[2]
+REAL_EVENTS = ROOT.parent / "shared/github/webhook-examples"
+
+
+@pytest.fixture
+def act(github, tmp_path):
+    def run(repository, name, payload, **variables):
+        env = runner_environment(repository, tmp_path, name, payload)
+        done = subprocess.run(
+            [sys.executable, "-m", "bot", "action"],
+            env=env | {"GITHUB_TOKEN": github.actions_token, **variables},
+            cwd=ROOT,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        summary = (tmp_path / "summary.md").read_text()
+        return SimpleNamespace(status=done.returncode, log=done.stdout, summary=summary)
+
+    return run
+
+
+def obeyed_commands(log):
+    """The lines that a runner would act on."""
+    listening = re.sub(r"(?ms)^::stop-commands::(\w+)$.*?(?:^::\1::$|\Z)", "", log)
+    return re.findall(r"(?m)^\s*::.*|##\[.*", listening)
+
+
+def test_a_model_gets_its_verified_fix_where_bubblewrap_is_blocked(github, act, tmp_path):
+    blocked = tmp_path / "bin" / "bwrap"
+    blocked.parent.mkdir()
+    blocked.write_text("#!/bin/sh\necho 'setting up uid map: Permission denied' >&2\nexit 1\n")
+    blocked.chmod(0o755)
+    link = github.attach("model.zip", zipped_model("where_bool"))
+    issue = github.repository().add_issue("It fails on CUDA", link)
+
+    run = act(issue.repository, *event_of(issue), PATH=f"{blocked.parent}:/usr/bin:/bin")
+
+    (reply,) = issue.comments
+    assert (run.status, reply.author, issue.labels) == (0, "github-actions[bot]", ["onnx:loading"])
+    assert "Checked: " in reply.body
+    assert "not run on a gpu" in reply.body.lower()
+    assert re.search(rf"posted\s+\[The reply\]\(\S+-{reply.id}\)", run.summary)
+    assert not [*tmp_path.rglob("*.db"), *tmp_path.rglob("*.sqlite*"), *tmp_path.rglob("*.onnx")]
+
+
+def test_a_repeated_run_changes_nothing_and_commands_work(github, act):
+    issue = github.repository().add_issue(body=LOADING_ERROR)
+    for _ in range(2):
+        again = act(issue.repository, *event_of(issue))
+    command = issue.comment("/triage wrong", by="maintainer")
+    act(issue.repository, *event_of(issue, "created", command))
+
+    assert "unchanged" in again.summary
+    assert (len(said(issue)), issue.labels, reactions(command)) == (1, [], ["+1"])
+    assert "IR version" not in said(issue)[0]
+
+
+def test_a_schedule_sweeps(github, act):
+    repository = configured(github, "stale: {scope: all}")
+    with github.ago(days=45):
+        issue = repository.add_issue()
+        issue.comment("Which version?", by="maintainer")
+
+    run = act(repository, "schedule", {"schedule": "17 4 * * *"})
+
+    assert issue.labels == ["stale"]
+    assert "\n- #1: mark, as maintainer had the last word" in run.summary
+
+
+def test_a_dry_run_shows_the_reply_and_issue_text_is_no_runner_command(github, act):
+    repository = configured(github, "dry_run: true")
+    issue = repository.add_issue(body=f"::add-mask::onnx ##[error] {LOADING_ERROR}")
+
+    run = act(repository, *event_of(issue))
+
+    assert "\n::add-mask::onnx" in run.log
+    assert obeyed_commands(run.log) == []
+    assert "IR version 11" in run.summary
+    assert writes(repository) == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "variables", "words"),
+    [
+        ("stael: {}", {}, "line 1"),
+        ("", {"GITHUB_TOKEN": ""}, "No GitHub credentials"),
+        ("", {"GITHUB_EVENT_PATH": "/dev/null"}, "event file cannot be read"),
+    ],
+)
+def test_a_fault_of_the_set_up_fails_the_job_and_says_why(github, act, settings, variables, words):
+    issue = configured(github, settings).add_issue(body=LOADING_ERROR)
+
+    run = act(issue.repository, *event_of(issue), **variables)
+
+    assert (run.status, issue.comments) == (2, [])
+    assert words in run.summary
+    assert [line[:9] for line in obeyed_commands(run.log)] == ["::error::"]
+
+
+@pytest.mark.skipif(not REAL_EVENTS.exists(), reason="GitHub's example payloads are not here")
+@pytest.mark.parametrize(
+    ("file", "outcome"),
+    [
+        ("issues.opened", "posted"),
+        ("issue_comment.created", "skipped"),
+        ("issues.labeled", "skipped"),
+    ],
+)
+def test_real_event_files(github, act, file, outcome):
+    payload = json.loads((REAL_EVENTS / f"{file}.json").read_text())
+    repository = github.repository(payload["repository"]["full_name"])
+    issue = repository.add_issue(body=LOADING_ERROR, author=payload["sender"]["login"])
+
+    run = act(repository, file.partition(".")[0], payload)
+
+    assert run.status == 0
+    assert run.summary.startswith(f"### onnx-triage: {outcome}")
+    assert len(issue.comments) == (outcome == "posted")
+
+
+def test_no_expression_reaches_a_shell_and_only_the_last_step_has_the_token():
+    install, triage = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
+
+    assert "${{" not in install["run"] + triage["run"]
+    assert "token" not in str(install).lower()
+    assert "github.event" not in str([install, triage])
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+def test_actionlint_accepts_the_workflow_and_the_action(tmp_path):
+    workflow = (ROOT / "examples/workflows/onnx-triage.yml").read_text()
+    local = tmp_path / ".github/workflows/onnx-triage.yml"
+    local.parent.mkdir(parents=True)
+    (tmp_path / ".git").mkdir()
+    local.write_text(workflow.replace("OWNER/onnx-triage@main", "./"))
+    shutil.copy(ROOT / "action.yml", tmp_path)
+
+    # GitHub added `queue` in May 2026; actionlint 1.7.12 does not know it yet.
+    command = ["actionlint", "-ignore", 'unexpected key "queue"']
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_the_issue_form_is_read():
+    form = yaml.safe_load((ROOT / "examples/ISSUE_TEMPLATE/onnx-problem.yml").read_text())
+    answers = {"version": "1.18.1", "platform": "Mac", "api": "C#", "error": LOADING_ERROR}
+    body = "\n\n".join(
+        f"### {field['attributes']['label']}\n\n{answers.get(field['id'], '_No response_')}"
+        for field in form["body"]
+    )
+
+    report = diagnose_text(body)
+
+    assert report.environment == {"onnxruntime": "1.18.1", "os": "macos"}
+    assert "dotnet add package" in str(report.findings[0].fixes)
