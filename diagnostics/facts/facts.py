@@ -25,6 +25,7 @@ _ONNX = Signature(
     r"\bquant_pre_process",
     r"use_external_data_format",
     r"\bdynamic_axes\b",
+    r"only API versions \[1, \d+\] are supported in this build",
 )
 _REQUEST_TITLE = Signature(
     r"^\W*(?:feature[ _-]?request|feature|feat|enhancement|proposal|rfc|documentation|docs?)\s*[]:]"

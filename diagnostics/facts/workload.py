@@ -29,6 +29,12 @@ _CONSUMERS = (
     *("Sentis", "tract", "wonnx", "Hailo", "MIGraphX", "nncase", "Tengine", "onnx2tf", "Caffe2"),
 )
 _CONSUMER = Signature(*(rf"(?:^|[^a-z]){name}(?:[^a-z]|$)" for name in _CONSUMERS))
+_DYNAMIC = Signature(
+    r"(?P<skip>\b(?:no|not|without|non)[ -]\W{0,3})?\bdynamic\b"
+    r"(?P<skip_other>\s?=\s?False| (?:lib|link|quanti))?",
+    r"动态",
+)
+_DYNAMIC_EXPORT = Signature(r"dynamic_axes\s?=\s?[{d]", r"dynamic\s?=\s?True", r"--dynamic\b")
 
 GPU_WORDS = Signature(
     r"\b(?:gpus?|cuda|directml|dml|tensorrt|trt|webgpu|webgl|coreml|nnapi|npu)(?:\b|Execution)|显卡"
@@ -83,3 +89,8 @@ def consumer_named(facts: Facts) -> str:
     """The other runtime or compiler that the reporter's sentences name; empty if none."""
     named = facts.says(_CONSUMER)
     return next(name for name in _CONSUMERS if name.lower() in named.text.lower()) if named else ""
+
+
+def is_said_dynamic(facts: Facts) -> bool:
+    """Whether the report says, or its export call shows, that the model has dynamic shapes."""
+    return bool(described(facts, _DYNAMIC) or facts.find(_DYNAMIC_EXPORT))

@@ -19,6 +19,8 @@ UNKNOWN_INPUT = Signature(
     r"unexpected inference input '(?P<name>[^'\n]*)'(?:, allowed inputs are: (?P<known>[^\n;|]*))?",
     r"Port for tensor name (?P<name>\S+) was not found",
     r"Invalid Feed Input Name",
+    r"Could not find input column '(?P<name>[^'\n]*)'",
+    r"Error: invalid input '(?P<name>[^'\n]*)'",
 )
 UNKNOWN_OUTPUT = Signature(
     r"Invalid Output Name ?:[ \t]*(?P<name>[^\n]*)",

@@ -27,6 +27,8 @@ UNPARSED_PROTOBUF = Signature(
     r"invalid wire type (?:\d+ at offset|value)",
     r"Error parsing text-format onnx\w*\.ModelProto",
     r"read_proto_from_binary failed",
+    r"Protobuf decoding consumed too few bytes",
+    r"Unexpected end-group tag: Not all data was converted",
 )
 _RETOLD = Signature(
     r"(?:onnx|model) (?:file |model )?(?:is|was|seems|looks|appears|got) (?:to be )?"

@@ -24,9 +24,15 @@ BAD_BROADCAST = Signature(
     r"Cannot split using values in 'split' attribute",
     r"split_size_sum \(\d+\) != split_dim_size",
     r"Split size \d+ exceeds the remaining size",
+    r"updates tensor should have shape equal to indices\.shape",
+    r"Dimension of input \d+ must be 1 instead of \d",
+    r"Input initial_[hc] must have shape",
 )
 # How many positions text and speech models are commonly trained for.
-POSITION_LIMITS = (77, 128, 256, 448, 512, 513, 514, 1024, 1026, 2048, 2050, 4096, 8192, 8194)
+POSITION_LIMITS = (
+    *(77, 128, 256, 448, 512, 513, 514, 1024, 1026, 1500),
+    *(2048, 2050, 4096, 5000, 8192, 8194),
+)
 
 _FAILED_NODE = Signature(r"while running (?P<op>\w+) node\. Name: ?'(?P<node>[^'\n]*)'")
 _NUMBER = re.compile(r"-?\d{1,18}")

@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 
 from diagnostics.data import exporters
+from diagnostics.evidence.document import Kind
+from diagnostics.facts.errors.crash import RAISED
 from diagnostics.facts.errors.exporting import export_error, is_exporting
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.once import once_per_report
@@ -35,6 +37,7 @@ RETOLD = Signature(
     r"不支持)[^\n]{0,40}?(?P<space>aten)::(?P<op>\w+)",
     r"UnsupportedOperatorError\W+(?P<space>aten)::(?P<op>\w+)",
     r"in get_registered_op\s+(?:[^\n]*\n)?\s*KeyError: '(?P<op>\w+)'",
+    r"We don't have an op for (?P<space>aten)::(?P<op>\w+)",
 )
 _IN_WORDS = Signature(
     r"(?:torch\.|F\.)?(?P<op>[a-z_][a-z0-9_.]+)(?:\(\))?`? (?:op |operator |"
@@ -102,20 +105,20 @@ _STAND_INS = {
 
 @once_per_report
 def missing_operator(facts: Facts) -> Event | None:
-    return facts.find(NOT_EXPORTED) or export_error(facts, RETOLD) or _named_in_title(facts)
+    return facts.find(NOT_EXPORTED) or export_error(facts, RETOLD) or _named_in_words(facts)
 
 
-def _named_in_title(facts: Facts) -> Event | None:
+def _named_in_words(facts: Facts) -> Event | None:
     """As in "torch.fft.rfft is not supported". The tables tell an operator from a word."""
-    event = facts.titled(_IN_WORDS)
-    if not event or facts.is_request or facts.titled(_OTHER_CONSUMER):
+    if not (facts.find(_TORCH) and is_exporting(facts)) or facts.titled(_OTHER_CONSUMER):
         return None
-    written = event["op"].rstrip(".").removeprefix("nn.functional.").replace(".", "_")
-    op = _ATEN_NAMES.get(written, written)
-    known = (exporters.torchscript(op) or exporters.dynamo(op)) and ("_" in op or stand_in(op))
-    if not (known and facts.find(_TORCH) and is_exporting(facts)):
-        return None
-    return replace(event, groups={"op": op}, described=True)
+    for event in facts.says_all(_IN_WORDS):
+        written = event["op"].rstrip(".").removeprefix("nn.functional.").replace(".", "_")
+        op = _ATEN_NAMES.get(written, written)
+        known = (exporters.torchscript(op) or exporters.dynamo(op)) and ("_" in op or stand_in(op))
+        if known and (event.document.kind is Kind.TITLE or not facts.find(RAISED)):
+            return replace(event, groups={"op": op})
+    return None
 
 
 def operator_name(error: Event) -> str:

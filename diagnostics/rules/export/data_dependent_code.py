@@ -22,6 +22,7 @@ DATA_DEPENDENT = Signature(
     r"PendingUnbackedSymbolNotFound|Pending unbacked symbols",
     r"trying to get a value out of symbolic (?:int|float)",
     r"Unsupported:? Tensor\.item",
+    r"Tried to use data-dependent value",
 )
 BLAMED_LINE = Signature(
     r"The following call raised this error:\s+File [^\n]+\n\s*(?P<source>[^\n]+)"

@@ -19,6 +19,7 @@ MISSING = Signature(
     r"forward\(\) is missing value for argument (?P<names>'\w+')",
     r"You (?:have to|must) specify (?:either |exactly one of )?(?P<names>\w*(?:input_ids|"
     r"pixel_values|inputs))",
+    r"\bexport\(\) missing \d required positional argument",
 )
 SURPLUS = Signature(
     rf"{_FORWARD} takes (?:from \d+ to )?\d+ positional arguments? but \d+ were given",

@@ -24,8 +24,9 @@ MISSING = Signature(
     r"\b(?P<module>onnx(?:script|sim|slim))`? (?:module |package )?(?:is |was )?(?:missing|"
     r"not installed|not found)",
     r"\bmissing `?(?P<module>onnx(?:script|sim|slim))\b",
-    r"Please install (?P<module>onnx(?:script)?)(?:\s|$|[,`'])",
+    r"Please install (?P<module>onnx(?:script|sim|slim)?)(?:\s|$|[,`'])",
     r"(?P<module>optimum-cli)\W* (?:command not found|is not recognized)",
+    r"(?:Error|Exception): [^\n]{0,60}\brequires \W?(?P<module>onnx(?:script|sim|slim))\b",
 )
 DISTRIBUTIONS = {
     "onnxscript": ["onnx", "onnxscript"],

@@ -24,6 +24,9 @@ OTHER_FORM = Signature(
     r"Unsupported: ONNX export of (?:operator )?(?P<op>\w+),? (?P<reason>[^\n.\[]{0,100})",
     r"ONNX export failed on (?P<op>\w+) because (?P<reason>[^\n.]{1,80}) not supported",
     r"ONNX export does NOT support exporting (?P<op>\w+) (?P<reason>for non-boolean input values)",
+    r"(?P<reason>step ?!= ?1) is currently not supported",
+    r"torch\.onnx\.errors\.(?:SymbolicValue|UnsupportedOperator)Error: (?P<reason>[^\n.\[]{0,100})",
+    r"_errors\.DispatchError: (?P<reason>No decompositions registered for the [\w-]+ input)",
 )
 
 
@@ -33,6 +36,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := unknown or facts.find(OTHER_FORM)) or "ATen operator" in error.line:
         return
     op = error.get("op")
+    if not (op or unknown):
+        error = error.as_description()  # A rule that knows the message ranks higher.
     op = "adaptive_avg_pool2d" if op == "adaptive" else "" if op.startswith("onnx::") else op
     name = code(op) if op else "an operator"
     newer = use_dynamo(facts, "has fewer such limits")

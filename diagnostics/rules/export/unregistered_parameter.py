@@ -9,7 +9,10 @@ from diagnostics.facts.signature import Signature
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 
-CAPTURED = Signature(r"Cannot insert a Tensor that requires grad as a constant")
+CAPTURED = Signature(
+    r"Cannot insert a Tensor that requires grad as a constant",
+    r"Tried to trace [^\n]{0,120} but it is not part of the active trace",
+)
 
 
 @rule(Cause.EXPORT_BAD_INPUT)

@@ -13,7 +13,10 @@ from diagnostics.rules.rule import Verdict, rule
 _INVALID = Signature(
     r"This is an invalid model\. (?:Error|In Node|Graph|Tensor|Node)[^\n]*",
     r"\bINVALID_GRAPH : Load model",
-    r"shape_inference\.InferenceError: \[ShapeInferenceError\]",
+    r"Bad node spec for node",
+    r"\[ShapeInferenceError\] \w",
+    r"FAIL : Invalid tensor data type 0",
+    r"UnpackTensor: the pre-allocate size does not match the size in proto",
 )
 
 

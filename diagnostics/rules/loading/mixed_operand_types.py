@@ -24,6 +24,10 @@ _MIXED = Signature(
     r"(?P<first>\w+) and (?P<second>\w+)",
     r"ElementWiseOperation \w+ must have same input types\. But they are of types (?P<first>\w+) "
     r"and (?P<second>\w+)",
+    r"must have (?:the )?same (?:input )?types?\. But they are of types (?P<first>\w+) and "
+    r"(?P<second>\w+)",
+    r"must (?:have|all be of the) same (?:input )?types?\. \S+ is of type (?P<first>\w+) but \S+ "
+    r"is of type (?P<second>\w+)",
 )
 
 

@@ -20,6 +20,7 @@ _NOT_FOUND = Signature(
     r"No such file or directory: ['\"](?P<path>[^'\"\n]*\.onnx)['\"]",
     r"FileNotFound(?:Error|Exception): (?:[^\n]*?[\s'\"])?(?P<path>[^\s'\"]+\.onnx)(?:$|[\s'\":]|"
     r"\.(?:\s|$))",
+    r"ENOENT: no such file or directory, \w+ '(?P<path>[^'\n]*\.onnx)'",
     r"Can't read ONNX file: (?P<path>[^\n]*?) in function",
     r"(?:Could not|Failed to|Unable to|Cannot|Can't) open (?:the )?(?:model |onnx |proto )?file:? "
     r"['\"]?(?P<path>[^\s'\"]+\.onnx)(?:$|[\s'\":]|\.(?:\s|$))",

@@ -7,7 +7,7 @@ from diagnostics.facts.errors.parsing import unparsed
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.quoting import code
-from diagnostics.report import Fix
+from diagnostics.report import Basis, Fix
 from diagnostics.rules.loading._files import file_name, loaded_path
 from diagnostics.rules.rule import Verdict, rule
 
@@ -31,6 +31,7 @@ _FORMATS = {
     ),
 }
 _LOAD_CALL = Signature(r"(?:onnx\.load|InferenceSession)\(r?['\"](?P<path>[^'\"\n]+)['\"]")
+_ZIPPED = Signature(r"large_model\s?=\s?True", r"--large_model", r"(?:is|really|actually) a zip")
 
 
 @rule(Cause.FILE_CORRUPT, supersedes=["model-does-not-parse", "empty-model"])
@@ -40,6 +41,15 @@ def check(facts: Facts) -> Iterator[Verdict]:
     call = facts.find(_LOAD_CALL)
     name = file_name(loaded_path(error) or (call["path"] if call else ""))
     stem, _, suffix = name.lower().rpartition(".")
+    if suffix not in _FORMATS and (zipped := facts.find(_ZIPPED)):
+        yield Verdict(
+            title="The file is a zip archive, not an ONNX model",
+            explanation="With `large_model`, tf2onnx packs the model and its weights into a zip "
+            "archive, whatever the file is named.",
+            evidence=[error, zipped],
+            fixes=[Fix("Unzip it, and load the `.onnx` file inside, with its weights beside it.")],
+            basis=Basis.LIKELY,
+        )
     if not stem or suffix not in _FORMATS:
         return
     kind, remedy = _FORMATS[suffix]

@@ -22,6 +22,8 @@ _TOO_NEW = Signature(
     r"Unsupported opset(?: version)?:? (?P<opset>\d{1,3})\b",
     r"(?P<op>\w+) version (?P<opset>\d{1,2}) is not implemented",
     r"OpsetVersionError\W[^\n]*?(?P<opset>\d{2})",
+    r"only supports? (?:onnx )?opset\W{0,3}\d+ ?[-~] ?(?P<limit>\d\d)\b[^\n]{0,40}?\b"
+    r"(?P<opset>\d\d)\b",
 )
 _RKNN = Signature(r"\brknn")
 _RUNTIME = Signature(r"onnx ?runtime", r"\bort\b")

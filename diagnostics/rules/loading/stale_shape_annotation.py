@@ -16,6 +16,7 @@ _CONFLICT = Signature(
     r"Inferred shape and existing shape differ",
     r"Can't merge shape info\. Both (?:source and target|inferred and declared) dimension",
     r"Mismatch between number of (?:source and target|inferred and declared) dimensions",
+    r"\[ShapeInferenceError\] Can't merge shape info",
 )
 _LENIENT = Signature(r"Error merging shape info for output[^\n]*Falling back to lenient merge")
 _WARNED = Signature(r"\b(?:warnings?|merg\w+|MergeShapeInfo)\b")

@@ -23,6 +23,8 @@ _CONFLICT = Signature(
     r"tensor\((?P<made>\w+)\) but usage of initializer in graph expects "
     r"tensor\((?P<declared>\w+)\)",
     r"Tensor element type mismatch\. \d+ != \d+",
+    r"Mismatched tensor element type: (?:inferred|source)=(?P<made>\w+) (?:declared|target)="
+    r"(?P<declared>\w+)",
 )
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
+from diagnostics.facts.errors.parsing import unparsed
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import complaint
-from diagnostics.facts.signature import Signature
+from diagnostics.facts.signature import Event, Signature
 from diagnostics.fixes.steps import literal, python
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
@@ -31,6 +32,10 @@ _OVER_THE_LIMIT = Signature(
 _SERIALIZING = Signature(
     r"export|\bsav(?:e|ing)|convert|quantiz|simplif|protobuf|\bmodels?\b|导出|转|保存|模型"
 )
+_FILE_SIZE = Signature(
+    r"onnx\W? (?:file |model )?(?:is|of|has) (?:about )?~?(?P<size>\d\d?(?:\.\d+)?) ?G"
+)
+_HAS_SEVERAL_FILES = Signature(r"large_model", r"onnx[._]data", r"external[ _]data", r"download")
 # What to change, by the call that the report shows.
 _CALLS = (
     (
@@ -82,7 +87,8 @@ _CALLS = (
 
 @rule(Cause.MODEL_OVER_2GB, supersedes=["empty-model", "model-does-not-parse", "invalid-model"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    error = facts.find(_TOO_LARGE) or complaint(facts, _OVER_THE_LIMIT, _SERIALIZING)
+    error = facts.find(_TOO_LARGE) or _too_large_to_parse(facts)
+    error = error or complaint(facts, _OVER_THE_LIMIT, _SERIALIZING)
     if not error or not facts.about_onnx:
         return
     name = facts.model_name
@@ -105,3 +111,10 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes=[*specific[:1], save, *specific[1:]],
         basis=Basis.LIKELY if error.described else Basis.CERTAIN,
     )
+
+
+def _too_large_to_parse(facts: Facts) -> Event | None:
+    """No single file of that size can be parsed, however sound its bytes are."""
+    error = unparsed(facts)
+    stated = facts.says(_FILE_SIZE) if error and not facts.find(_HAS_SEVERAL_FILES) else None
+    return error.as_description() if error and stated and float(stated["size"]) > 2 else None

@@ -23,6 +23,7 @@ _REFUSED = Signature(
     rf"input size torch\.Size\((?P<got>{_SHAPE})\) not equal to max model size "
     rf"(?P<expected>{_SHAPE})",
     r"total\(srcShape, srcRange\.start, srcRange\.end\) == maskTotal",
+    r"Schema mismatch for input column '[^'\n]*': expected Vector<\w+, (?P<expected>[\d, ]+)>",
 )
 _CONFIG = Signature(
     rf"the model expects \d+ dimensions \(shape (?P<expected>{_SHAPE})\) but the model "

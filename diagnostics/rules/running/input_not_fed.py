@@ -23,6 +23,8 @@ _NOT_FED = Signature(
     r"expected (?P<needed>\d{1,4}) inputs but got (?P<given>\d{1,4}) inputs for model",
     r"Input (?P<missing>\S+) is required by model but not provided",
     r"are missing from input feed",
+    r"onnxruntime[/\\]modeling\w*\.py(?:[^\n]*\n){1,4}\W*KeyError: '"
+    r"(?P<missing>token_type_ids|position_ids|attention_mask)'",
 )
 _GENERIC = ("missing input:", "missing required", "but got", "required by")
 # How to make the inputs that tokenizers and generation loops leave out.

@@ -32,6 +32,9 @@ _WRONG_TYPE = Signature(
     r"expected:? \W?tensor\((?P<expected>\w+)\)\W+(?:but )?(?:got|actual|received):? "
     r"\W?tensor\((?P<got>\w+)",
     r"Unexpected input data type",
+    r"Cannot convert class [\w.\[;]+ to a OnnxTensor",
+    r"Schema mismatch for input column '[^'\n]*': expected (?:Vector<)?(?P<expected>\w+)>?, "
+    r"got (?:Vector<)?(?P<got>\w+)",
 )
 _TYPE = r"float(?:16|32|64)|double|u?int(?:8|32|64)|bool"
 _RETOLD = Signature(

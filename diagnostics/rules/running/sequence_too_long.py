@@ -19,6 +19,7 @@ _TEXT_MODEL = Signature(
 _TOO_LONG = Signature(
     r"\b(?:long|longer|exceed\w*|more than|truncat\w+|max\w*[ _](?:seq\w*[ _])?len\w*)\b"
 )
+_VOCABULARY = Signature(r"vocab", r"\bspeaker", r"categor", r"\bclass(?:es)?\b")
 _OVER_A_LIMIT = Signature(
     r"(?:over|above|beyond|exceed\w*|(?:longer|more) than|>) ?(?P<size>\d{2,4}) tokens"
 )
@@ -47,7 +48,10 @@ def check(facts: Facts) -> Iterator[Verdict]:
                     facts, python=f"inputs = tokenizer(text, truncation=True, max_length={limit})"
                 ),
             ),
-            Fix("Split longer input into chunks, and run them one at a time."),
+            Fix(
+                "Split longer input into chunks, and run them one at a time. If the positions are "
+                "computed rather than learned, export again with a larger maximum length."
+            ),
         ],
         basis=Basis.CERTAIN if "posi" in table_name(error) else Basis.LIKELY,
     )
@@ -60,7 +64,9 @@ def _in_lookup(facts: Facts) -> tuple[Event, int] | None:
     size, table = int(error["size"]), table_name(error)
     is_positions = any(word in table for word in ("position", "pos_emb", "wpe"))
     by_size = size in POSITION_LIMITS and not any(word in table for word in _OTHER_TABLES)
-    at_the_edge = int(error["index"]) == size or facts.says(_TOO_LONG)
+    # A vocabulary is seldom of such a size, so it is meant only where the reporter names one.
+    is_near = size <= int(error["index"]) < 4 * size and not facts.says(_VOCABULARY)
+    at_the_edge = int(error["index"]) == size or is_near or facts.says(_TOO_LONG)
     return (error, size) if is_positions or (by_size and at_the_edge) else None
 
 

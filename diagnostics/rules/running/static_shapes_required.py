@@ -32,6 +32,9 @@ REFUSED = Signature(
     r"Your model has dynamic input|Unknown symb\w+ dimension",
     r"不支持动态|动态[^\n]{0,10}不支持",
     r"contains undefined dimensions",
+    r"has (?:a )?dynamic (?:shape|size)[^\n]{0,20}please (?:use|set|specify|provide)",
+    r"Could not parse the model due to dynamic shapes",
+    r"Value \[-1\] for parameter \[--input_shape\] is invalid",
 )
 FAILS_WHEN_DYNAMIC = Signature(
     rf"{_DYNAMIC}|动态(?:输入|尺寸|维度|shape|batch)",

@@ -15,6 +15,7 @@ _NOT_AVAILABLE = Signature(
     r"listed|not in )",
     rf"{_NAME}\W? (?:does not|doesn't|never) (?:show up|appear)",
     rf"(?:没有|缺少|找不到|\bno)\W{{0,2}}{_NAME}",
+    r"Failed to start ONNX Runtime (?:session )?with (?P<provider>CUDA)",
     r"Please compile with -DSHERPA_ONNX_ENABLE_(?P<provider>GPU|DIRECTML)=ON",
     r"execution-providers?: invalid choice: \W(?P<provider>cuda|dml|directml|tensorrt|"
     r"rocm|openvino)",

@@ -37,6 +37,7 @@ _MISSING = Signature(
     rf"make sure {_LIBRARY} is in your",
     rf"(?:ask\w*|look\w*|search\w*) for \W?{_LIBRARY}",
     rf"\b(?:requires|needs|wants|expects) \W?{_LIBRARY}",
+    rf"{_LIBRARY}, needed by \S*libonnxruntime",
 )
 _CUDNN_UNAVAILABLE = Signature(
     r"cuDNN is unavailable or disabled",
@@ -61,6 +62,7 @@ _NOT_LOADED = Signature(
     r"ImportError: (?:CUDA Toolkit \S+|cuDNN \S+) not installed",
     r"PyTorch \S+ uses CUDA \d+\S*, but \S+ is built with CUDA",
     r"Cuda interface not available",
+    r"register \WCUDAExecutionProvider\W+Failed to load",
 )
 _MENTIONED = Signature(_LIBRARY)
 _RETOLD = Signature(

@@ -17,6 +17,7 @@ CANNOT_START = Signature(
     r"CUDA failure (?P<code>3): initialization error",
     r"CUDA failure (?P<code>46|304|802)\b",
     r"CUDA failure (?P<code>999): unknown error[^\n]{0,400}(?:cudaSetDevice|cudaGetDeviceCount)",
+    r"CUDA failure (?P<code>999): unknown error ; GPU=(?:-\d|\d{3})",
 )
 _REASONS = {
     "3": (

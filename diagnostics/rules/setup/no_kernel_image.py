@@ -22,6 +22,7 @@ NO_CODE = Signature(
     r"cudaErrorInvalidDeviceFunction",
     r"CUDA failure \d+: invalid device function",
     r"cudaErrorSymbolNotFound",
+    r"requires an architectural feature absent from the device",
 )
 _ARCHITECTURE = Signature(r"\bsm_?\d{2,3}\b", r"compute capability", r"blackwell", r"rtx ?50\d0")
 _RUNTIME = Signature(r"onnx ?runtime")

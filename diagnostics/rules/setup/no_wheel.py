@@ -37,6 +37,7 @@ NO_WHEEL = Signature(
     rf"Unable to find installation candidates for {_WANTED}",
     rf"\b{_WANTED}[^\n]{{0,40}}(?:has|have) no wheels (?:are available )?with a matching",
     rf"\b{_WANTED}\S*\.whl is not a supported wheel",
+    rf"Package \W{_WANTED} requires a different Python",
 )
 _DESCRIBED = Signature(
     r"(?:\bno|missing|n't have|not have|lacks?) (?:\S+ ){0,3}wheels?\b",

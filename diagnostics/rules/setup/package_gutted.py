@@ -20,7 +20,7 @@ _CORE_NAMES = (
 )
 GUTTED = Signature(
     rf"module \W?onnxruntime\W? has no attribute \W?(?:{_CORE_NAMES})\b",
-    rf"cannot import name \W(?:{_CORE_NAMES})\W from \Wonnxruntime\W[ (]",
+    rf"cannot import name \W(?:{_CORE_NAMES})\W from \Wonnxruntime\W(?:[ (]|$)",
     r"cannot import name \W\w+\W from \Wonnxruntime\.capi",
     r"module \Wonnxruntime\.capi[\w.]*\W has no attribute",
     r"No module named \Wonnxruntime\.capi",

@@ -15,9 +15,9 @@ from diagnostics.rules.setup._reading import (
 SHADOWED = Signature(
     r"partially initialized module \W(?P<package>onnx(?:runtime)?)\W",
     r"No module named \W(?P<package>onnx(?:runtime)?)\.[\w.]+\W; \Wonnx\w*\W is not a package",
-    r"No module named \W(?P<package>onnx)\.onnx_cpp2py_export",
+    r"No module named \W(?P<package>onnx)\.(?:onnx_cpp2py_export|defs|helper)\b",
     r"module \W(?P<package>onnx)\W has no attribute \W(?:load|save|checker|load_model|__version__|"
-    r"ModelProto|TensorProto)\W",
+    r"ModelProto|TensorProto|defs|helper)\W",
     r"consider renaming \W[^\n]{0,200}(?P<package>onnx(?:runtime)?)\.py",
 )
 _CHECKOUT = Signature(r'File "(?P<folder>[^"\n]*)[/\\](?P<package>onnxruntime)[/\\]__init__\.py"')

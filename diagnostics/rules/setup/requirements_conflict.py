@@ -6,13 +6,14 @@ from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.quoting import code
-from diagnostics.report import Fix
+from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
 CONFLICT = Signature(
     r"^\s*(?P<package>onnx(?:runtime(?:-gpu)?)?) (?P<version>\d[\d.]*) depends on "
     r"(?P<other>[\w-]+)",
     r"Cannot install [^\n]{0,200}\b(?P<package>onnx(?:runtime(?:-gpu)?)?)==(?P<version>\d[\d.]*)",
+    r"depends on (?P<package>onnx(?:runtime(?:-gpu)?)?)[ \t]*$",
 )
 _GAVE_UP = Signature(r"ResolutionImpossible", r"have conflicting dependencies")
 
@@ -22,6 +23,17 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not ((gave_up := facts.find(_GAVE_UP)) and (error := facts.find(CONFLICT))):
         return
     package = error["package"].lower()
+    if not error.get("version"):
+        yield Verdict(
+            title=f"No release of `{package}` fits this Python and platform",
+            explanation="pip reports a dependency that has no wheel as a conflict.",
+            evidence=[error, gave_up],
+            fixes=[
+                Fix("Use an older Python version, in a 64-bit build: one that it has wheels for.")
+            ],
+            basis=Basis.LIKELY,
+        )
+        return
     shared = code(error["other"]) if error.get("other") else "a dependency"
     yield Verdict(
         title=f"{package} {error['version']} and another package need different "

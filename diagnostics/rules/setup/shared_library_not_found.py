@@ -23,12 +23,13 @@ NOT_FOUND = Signature(
     r"ProviderSharedLibrary::Ensure\W+(?:Failed to load library|LoadLibrary failed)",
     rf"attempting to load the ONNX Runtime binary at \W\S*?{_LIBRARY}",
     rf"Error loading ONNX shared library \W\S*?{_LIBRARY}",
+    r"WinError 126\][^\n]{0,200}\W(?P<library>onnxruntime\.dll)",
 )
 
 
 @rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", "cuda-provider-not-loaded"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(NOT_FOUND)):
+    if not (error := facts.find(NOT_FOUND)) or error.before(12).endswith("needed by "):
         return
     library = error.get("library", "onnxruntime_providers_shared.dll")
     machine = machine_of(facts, error)

@@ -8,12 +8,16 @@ from diagnostics.facts.signature import Signature
 from diagnostics.fixes.steps import snippet
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._reading import onnx_error
 
 NOT_SERVED = Signature(
     r"no available backend found\W+ERR: \[(?:wasm|cpu|webgpu|xnnpack)\]",
     r"Failed to fetch dynamically imported module[^\n]{0,200}ort-wasm",
     r"ort-wasm[\w.-]*[^\n]{0,40}\b404\b",
     r"previous call to \Winit(?:Wasm|ializeWebAssembly)",
+)
+_NOT_COMPILED = Signature(
+    r"both async and sync fetching of the wasm failed", r"expected magic word 00 61 73 6d"
 )
 _SCRIPT = """
     // Serve node_modules/onnxruntime-web/dist/ort-wasm* from /ort/, for example from public/ort/.
@@ -23,7 +27,7 @@ _SCRIPT = """
 
 @rule(Cause.INSTALL_BROKEN)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(NOT_SERVED)):
+    if not (error := facts.find(NOT_SERVED) or onnx_error(facts, _NOT_COMPILED)):
         return
     is_html = "3c 21" in error.after(300)
     yield Verdict(
