@@ -14,7 +14,7 @@ from diagnostics.lab.investigations.inquiry import CannotInvestigate, Inquiry
 from diagnostics.lab.investigations.optimizer import blame_optimizer
 from diagnostics.lab.investigations.result import Paragraph, Table
 from diagnostics.lab.investigations.trials import Side, widest
-from diagnostics.lab.investigations.wording import inputs_name
+from diagnostics.lab.investigations.wording import doubt_about_inputs, inputs_name
 from diagnostics.lab.runtimes import RuntimeUnavailable, installed_runtime, known_releases
 from diagnostics.model_wording import count
 from diagnostics.quoting import join_words
@@ -176,8 +176,8 @@ def _report(inquiry: Inquiry, search: _Search, blame: str) -> None:
     failures = [behaviour.failure for _, behaviour in tried]
     if inquiry.fed.refusal:
         result.notices.append(f"The model was only loaded: {inquiry.fed.refusal}.")
-    if all(failures) and inquiry.may_blame_inputs and any(f and f.stage == "run" for f in failures):
-        result.say("The made-up inputs may be to blame. Attach yours as `.npy` or `.npz`.")
+    if all(failures) and failures[-1] and (doubt := doubt_about_inputs(inquiry, failures[-1])):
+        result.say(doubt)
     if not all(inquiry.observe(behaviour.first).is_steady for _, behaviour in tried):
         result.notices.append("The outputs are random, so they were not compared.")
 

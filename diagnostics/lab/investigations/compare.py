@@ -10,7 +10,7 @@ from diagnostics.lab.investigations.keep_list import add_keep_list, is_lowered
 from diagnostics.lab.investigations.optimizer import blame_optimizer
 from diagnostics.lab.investigations.result import Table
 from diagnostics.lab.investigations.trials import Side, share
-from diagnostics.lab.investigations.wording import inputs_name, side_name
+from diagnostics.lab.investigations.wording import doubt_about_inputs, inputs_name, side_name
 from diagnostics.model_wording import place
 from diagnostics.quoting import code
 
@@ -33,6 +33,8 @@ def compare(inquiry: Inquiry) -> None:
         _explain(inquiry, *differing[-1])
     elif bad := inquiry.observe(inquiry.side).non_finite:
         result.summary = f"Both sides agree, but the model {bad.describe()}."
+        if doubt := doubt_about_inputs(inquiry, bad):
+            result.say(doubt)
         inquiry.progress("Looking for the first value that is not finite")
         where = {"side": inquiry.side, "inputs": inquiry.inputs}
         if found := inquiry.seek("locate:first_non_finite", Divergence, None, **where):
@@ -134,6 +136,8 @@ def _explain(inquiry: Inquiry, baseline: Side, subject: Side) -> None:
         inquiry.budget.check()
         result.notices.append("The node could not be found: the inner values could not be matched.")
 
+    if baseline.kind == "reference":
+        result.say("Either side may be wrong: the reference evaluator has faults too.")
     if subject.kind == "float16" and not _hidden_difference_shows(inquiry, baseline):
         result.say("The CPU provider hides this, because it computes float16 nodes in float32.")
     if is_lowered(inquiry, baseline):

@@ -28,3 +28,4 @@ class KeepList:
     gap: Gap  # The widest that remains.
     input_sets: int
     is_minimal: bool
+    widened: tuple[str, ...]  # Outputs too large for float16, which have to become float32.

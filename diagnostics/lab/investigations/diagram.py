@@ -53,6 +53,7 @@ def draw(picture: Picture) -> Diagram:
 
 def _text(untrusted: str) -> str:
     text = printable(" ".join(redact(untrusted).split()))
+    text = text.replace("$", "\uff04")  # Mermaid sets mathematics even between escaped ones.
     if len(text) > _LABEL_CHARS:
         text = "…" + text[1 - _LABEL_CHARS :]  # Exporters' names differ at the end.
     return _NOT_PLAIN.sub(lambda char: f"#{ord(char.group())};", text)

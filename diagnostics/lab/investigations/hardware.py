@@ -12,13 +12,12 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def is_busy() -> bool:
+    return hasattr(os, "getloadavg") and os.getloadavg()[0] > (os.cpu_count() or 1) + 1
+
+
 def processor() -> str:
     return _field(Path("/proc/cpuinfo"), "model name") or platform.processor() or platform.machine()
-
-
-def gpu() -> str:
-    cards = Path("/proc/driver/nvidia/gpus").glob("*/information")
-    return next((_field(card, "Model") for card in sorted(cards)), "") or "an NVIDIA GPU"
 
 
 def _field(path: Path, name: str) -> str:

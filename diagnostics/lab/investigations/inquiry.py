@@ -156,7 +156,7 @@ class Inquiry:
         """Run a task of `inside`, which is given the budget. Raises `OutOfTime` or `TaskFailed`."""
         budget = budget or self.budget
         budget.check()
-        seconds = budget.left + _GRACE_SECONDS
+        seconds = max(budget.left, self.budget.left) + _GRACE_SECONDS
         try:
             return self.lab.call(
                 f"{_INSIDE}.{task}", result, seconds=seconds, budget=budget, **arguments

@@ -48,6 +48,7 @@ def add_keep_list(inquiry: Inquiry, baseline: Side, subject: Side) -> None:
         f"Keep {kept} in float32. Checked: with {len(names):,} of the",
         f"{count(keep.of_nodes, 'converted node')} put back in float32, the largest difference",
         f"on {count(keep.input_sets, 'set')} of inputs is {keep.gap.describe()}.",
+        KeepInFloat32(keep.ops, keep.widened).interface_change,
         "Give this to onnxruntime's quantizer:" if by_node else "",
     )
     if by_node:
@@ -70,7 +71,7 @@ def _add_script(inquiry: Inquiry, keep: KeepList, baseline: Side, subject: Side)
     inquiry.budget.check()
     inquiry.progress("Trying the script that keeps them in float32")
     job = Job.for_model(inquiry.model, inquiry.environment)
-    steps = KeepInFloat32(keep.ops).steps(job)
+    steps = KeepInFloat32(keep.ops, keep.widened).steps(job)
     workshop = Workshop(inquiry.lab, inquiry.files[-1], inquiry.model, job, Clues())
     mended = replace(subject, model=workshop.output)
     if not workshop.follow(steps) or inquiry.observe(mended).failure:

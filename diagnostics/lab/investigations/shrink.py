@@ -13,7 +13,7 @@ from diagnostics.lab.investigations.reproduction import is_comparable_in_one_scr
 from diagnostics.lab.investigations.result import Code
 from diagnostics.lab.investigations.shrinking import INPUTS_FILE, MODEL_FILE, Shrunk, Target
 from diagnostics.lab.investigations.trials import OutOfTime, widest
-from diagnostics.lab.investigations.wording import inputs_name, side_name
+from diagnostics.lab.investigations.wording import doubt_about_inputs, inputs_name, side_name
 from diagnostics.lab.sandbox import UnsafeFile, copy_file
 from diagnostics.model_wording import count, size_text
 from diagnostics.quoting import code, listing
@@ -117,11 +117,7 @@ def _report(inquiry: Inquiry, target: Target, shrunk: Shrunk, picture: Picture) 
     result.say(
         f"Like the original, it {_symptom(target)}.",
         "" if target.failure.stage == "load" else f"The original ran on {inputs_name(inquiry)}.",
-        "Those inputs may be to blame: attach yours as `.npy` or `.npz`."
-        if target.failure.stage == "run"
-        and target.failure.kind == "error"
-        and inquiry.may_blame_inputs
-        else "",
+        doubt_about_inputs(inquiry, target.failure),
         "It does not fit in a few lines, so the script reads what `onnx-triage shrink -o` writes."
         if needs_files
         else "",

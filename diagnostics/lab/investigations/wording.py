@@ -1,6 +1,7 @@
 """Phrases and lines of code that several investigations use."""
 
 from diagnostics.fixes.steps import literal
+from diagnostics.lab.investigations.failure import Failure
 from diagnostics.lab.investigations.inquiry import Inquiry
 from diagnostics.lab.investigations.trials import Side
 from diagnostics.quoting import listing
@@ -36,6 +37,18 @@ def inputs_name(inquiry: Inquiry) -> str:
     source = "partly made-up inputs" if fed.attached else "made-up inputs"
     sizes = listing((f"{name}={size}" for name, _, size in fed.dimensions), 6)
     return f"{source} ({sizes})" if sizes else source
+
+
+def doubt_about_inputs(inquiry: Inquiry, failure: Failure) -> str:
+    """A sentence, where inputs that were made up could cause the failure by themselves."""
+    follows_inputs = (failure.stage, failure.kind) in (("run", "error"), ("values", "non-finite"))
+    probe = inquiry.model.probe
+    is_explained = probe and (
+        probe.frozen or probe.bad_index or probe.overflow or probe.optimizer_fault
+    )
+    if not follows_inputs or is_explained or inquiry.inputs_are_theirs:
+        return ""
+    return "The made-up inputs may be to blame: attach yours as `.npy` or `.npz`."
 
 
 def session_lines(side: Side, source: str, name: str = "session") -> list[str]:

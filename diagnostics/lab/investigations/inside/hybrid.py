@@ -34,6 +34,8 @@ class Splicer:
         both = {*self._writers, *(value.name for value in self._original.proto.graph.input)}
         both &= {*self._low_writers, *(value.name for value in low.input)}
         self._shared = both - constants
+        outputs = (value.name for value in self._original.proto.graph.output)
+        self.half_outputs = [name for name in outputs if self._low.type_of(name) == "float16"]
         self.lowered = [at for at, node in enumerate(self.nodes) if self._is_lowered(node)]
 
     def _is_lowered(self, node: NodeProto) -> bool:
@@ -46,8 +48,11 @@ class Splicer:
         is_dequantized = any(each and "Dequantize" in each.op_type for each in sources)
         return is_dequantized or "float16" in map(self._low.type_of, (*twin.input, *twin.output))
 
-    def hybrid(self, kept: Collection[int]) -> Skeleton:
-        """The copy, with the values of the kept nodes computed as in the original."""
+    def hybrid(self, kept: Collection[int], widened: Collection[str]) -> Skeleton:
+        """The copy, with the values of the kept nodes computed as in the original.
+
+        The outputs in `widened` stay float32.
+        """
         low, full = self._copy.proto.graph, self._original.proto.graph
         taken = {name for at in kept for name in self.nodes[at].output}
         nodes = [
@@ -58,7 +63,8 @@ class Splicer:
         for name in self._shared - taken:
             nodes.append(_conversion(name, _FULL + name, self._low, self._full, name))
         for name in self._shared & taken:
-            nodes.append(_conversion(_FULL + name, name, self._full, self._low, name))
+            target = self._full if name in widened else self._low
+            nodes.append(_conversion(_FULL + name, name, self._full, target, name))
         for node in low.node:
             nodes.append(twin := NodeProto())
             twin.CopyFrom(node)
@@ -66,6 +72,9 @@ class Splicer:
                 f"unused/{n}" if n in self._shared & taken else n for n in node.output
             ]
         graph = GraphProto(name=low.name, node=nodes, input=low.input, output=low.output)
+        for value in graph.output:
+            if value.name in widened and value.name in taken:
+                value.type.tensor_type.elem_type = TensorProto.FLOAT
         graphs.sort_nodes(graph)
         wanted = {value.name for value in low.output}
         live = []

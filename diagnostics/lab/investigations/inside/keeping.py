@@ -5,6 +5,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from diagnostics.lab.inside import graphs
 from diagnostics.lab.inside.engine import EngineFailure, Values
 from diagnostics.lab.inside.flatten import flatten
@@ -56,7 +58,9 @@ def keep_list(
     kept, gap = judge.best
     nodes = tuple(graphs.describe(splicer.nodes[at]) for at in kept)
     kinds = tuple(dict.fromkeys(node.op for node in nodes))
-    return KeepList(kinds, nodes, len(splicer.lowered), gap, len(judge.checks), is_minimal)
+    return KeepList(
+        kinds, nodes, len(splicer.lowered), gap, len(judge.checks), is_minimal, judge.too_large
+    )
 
 
 class _Judge:
@@ -78,8 +82,17 @@ class _Judge:
                 feeds = running.converted(others, original.proto)
                 self.checks.append((feeds, run(feeds)))
 
+    @property
+    def too_large(self) -> tuple[str, ...]:
+        """The outputs that float16 cannot hold, in a copy that returns float16."""
+        halves = self._splicer.half_outputs
+        peaks = (
+            (n, np.abs(outputs[n]).max(initial=0)) for _, outputs in self.checks for n in halves
+        )
+        return tuple(dict.fromkeys(name for name, peak in peaks if peak > np.finfo(np.float16).max))
+
     def passes(self, kept: tuple[int, ...], limit: float) -> bool:
-        model, gaps = self._splicer.hybrid(kept), list[Gap]()
+        model, gaps = self._splicer.hybrid(kept, self.too_large), list[Gap]()
         try:
             with running.opened(self._subject, model, self._budget) as run:
                 for feeds, expected in self.checks:

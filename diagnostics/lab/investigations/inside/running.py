@@ -27,7 +27,6 @@ from diagnostics.lab.investigations.failure import Failure
 from diagnostics.lab.investigations.trials import Budget, Inputs, Side
 
 _AN_OUTPUT = re.compile(r"(?:output|expected|result|golden|out|ref)\D{0,40}(\d{0,4})")
-_LEAST_SECONDS = 0.5
 
 
 class Failed(Exception):  # noqa: N818
@@ -151,8 +150,7 @@ def opened(side: Side, model: Skeleton, budget: Budget) -> Iterator[Callable[[Va
 def load(side: Side, model: Skeleton, budget: Budget, *, profile: bool = False) -> Session:
     budget.check()
     tuning = {"level": side.level, "disabled": side.disabled, "threads": side.threads}
-    seconds = max(min(budget.step, budget.left), _LEAST_SECONDS)
-    engine = Engine(side.python, side.provider, seconds, {**tuning, "profile": profile})
+    engine = Engine(side.python, side.provider, budget.step, {**tuning, "profile": profile})
     with failing_at("load"):
         return engine.load(model, from_file=True)
 
@@ -181,7 +179,7 @@ def _evaluate(model: Skeleton, feeds: Mapping[str, Any], budget: Budget) -> Valu
 
     budget.check()
     try:
-        with _alarm(min(budget.step, budget.left)), warnings.catch_warnings(action="ignore"):
+        with _alarm(budget.step), warnings.catch_warnings(action="ignore"):
             evaluator = ReferenceEvaluator(with_weights(flatten(model)).proto)
             values = evaluator.run(None, dict(feeds))
     except TimeoutError:
@@ -204,7 +202,7 @@ def _alarm(seconds: float) -> Iterator[None]:
         raise TimeoutError
 
     signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, max(seconds, _LEAST_SECONDS))
+    signal.setitimer(signal.ITIMER_REAL, seconds)
     try:
         yield
     finally:

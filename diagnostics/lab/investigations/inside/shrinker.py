@@ -49,10 +49,7 @@ class Shrinker:
         return True
 
     def reproduces(self, case: Case) -> bool:
-        failure = self._failure(case)
-        if failure and failure.kind == "timed-out":
-            self.budget.check()  # It may only have been cut short.
-        return self.target.failure.is_same_as(failure)
+        return self.target.failure.is_same_as(self._failure(case))
 
     def _failure(self, case: Case) -> Failure | None:
         target, feeds = self.target, case.feeds if self.needs_feeds else None

@@ -9,6 +9,7 @@ import statistics
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ _ROUNDS = 30
 _COLD_STARTS = 5
 _PROFILED_RUNS = 5
 _LEAST_SAMPLE_SECONDS = 0.002  # A quicker model is run several times for each sample.
+_SLOW_SECONDS = 0.1  # One run is warm-up enough for a slower model.
 _MOST_RUNS_PER_SAMPLE = 50
 _MOST_OPERATORS = 6
 
@@ -60,11 +62,16 @@ def race(baseline: Variant, variants: tuple[Variant, ...], budget: Budget) -> tu
     field: dict[int, _Contestant] = {}
     results = [Timing()] * len(variants)
     runs: dict[int, int] = {}
-    with contextlib.ExitStack() as stack, contextlib.suppress(OutOfTime):
+    reserved = budget.left / 2
+    patient = replace(budget, deadline=math.inf)  # Two sessions and one round are always timed.
+    with contextlib.ExitStack() as stack, contextlib.suppress(OutOfTime, running.Failed):
         for number, variant in enumerate((baseline, *variants), -1):
+            if number > 0 and budget.left < reserved:
+                break  # Better to time a few settings than to load them all.
             try:
-                contestant = stack.enter_context(_entered(variant, budget))
-                warm = max(contestant.time(2)[-1], 1e-9)
+                contestant = stack.enter_context(_entered(variant, patient))
+                (first,) = contestant.time(1)
+                warm = first if first > _SLOW_SECONDS else max(contestant.time(1)[0], 1e-9)
             except running.Failed as failed:
                 if number < 0:
                     return (Timing(failure=failed.failure),) * len(variants)
@@ -74,7 +81,7 @@ def race(baseline: Variant, variants: tuple[Variant, ...], budget: Budget) -> tu
                 runs[number] = min(math.ceil(_LEAST_SAMPLE_SECONDS / warm), _MOST_RUNS_PER_SAMPLE)
         order, shuffler, round_seconds = list(field), random.Random(0), 0.0
         for _ in range(_ROUNDS):
-            if budget.left < round_seconds:
+            if round_seconds and budget.left < round_seconds:
                 break
             shuffler.shuffle(order)
             started = time.monotonic()

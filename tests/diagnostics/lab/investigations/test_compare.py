@@ -55,6 +55,7 @@ def test_a_difference_that_reaches_no_output_is_passed_over(ask, write):
 def test_nan_on_both_sides_is_traced(ask, write):
     path = write("(float[4] x) => (float[4] y) { n = Neg(x)  s = Sqrt(n)  y = Exp(s) }")
     result = ask("compare", path, against="off")
+    assert "made-up inputs may be to blame" in str(result.blocks)
     assert result.summary.endswith(
         "gives NaN. It first appears at the `Sqrt` node that writes `s`."
     )
@@ -93,6 +94,13 @@ def test_a_float16_model_alone_is_held_against_itself_in_float32(ask, tmp_path):
     assert result.facts["first_node"]["kind"] == "non-finite"
     assert result.facts["keep"]["ops"] == ["Mul", "ReduceMean", "Sqrt"]
     assert "CPU provider hides this" in str(result.blocks)
+
+
+def test_an_output_too_large_for_float16_becomes_float32(ask, tmp_path):
+    result = ask("compare", write_model("fp16_overflow", tmp_path), against="float32")
+    assert result.facts["keep"]["ops"] == ["Mul", "ReduceSum"]
+    assert "as `float32`" in str(result.blocks)
+    assert "These steps ran" in str(result.blocks)
 
 
 class Calibration:
@@ -142,7 +150,8 @@ def test_attached_outputs(ask, write, tmp_path):
     assert "look at the export" in str(result.blocks)
 
     np.savez(inner, a=np.exp(X), b=np.exp(X))
-    assert ask("compare", path, given, wanted, inner).facts["first_node"]["output"] == "b"
+    result = ask("compare", path, given, wanted, inner, against="expected")
+    assert result.facts["first_node"]["output"] == "b"
 
 
 def test_a_model_that_does_not_load_is_not_compared(ask, tmp_path):

@@ -69,6 +69,7 @@ def test_a_name_stays_a_label_in_a_diagram(name):
     line = rf"    n[01]\[{label}\]:::fault|    n0 -->(?:\|{label}\|)? n1"
     body = draw(picture).mermaid.split("\n")[1:-1]
     assert len(body) == 3
+    assert "#36;" not in str(body)
     assert all(re.fullmatch(line, each) for each in body)
 
 
