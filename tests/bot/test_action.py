@@ -40,7 +40,7 @@ def act(github, tmp_path):
 def obeyed_commands(log):
     """The lines that a runner would act on."""
     listening = re.sub(r"(?ms)^::stop-commands::(\w+)$.*?(?:^::\1::$|\Z)", "", log)
-    return re.findall(r"(?m)^\s*::.*|##\[.*", listening)
+    return re.findall(r"(?m)^[ \t]*::.*|##\[.*", listening)
 
 
 def test_a_model_gets_its_verified_fix_where_bubblewrap_is_blocked(github, act, tmp_path):
