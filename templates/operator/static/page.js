@@ -17,7 +17,7 @@ function refuse(message) {
 }
 
 function acceptFiles(input) {
-  let files = [...input.files];
+  let files = [];
 
   function choose(wanted) {
     files = [...new Map(wanted.map((file) => [file.name, file])).values()];
@@ -67,7 +67,7 @@ function upload(form) {
     progress.hidden = true;
     if (request.status === 200) return location.assign(request.responseURL);
     if (request.status === 401) return refuse("You are signed out. Sign in again in another tab.");
-    const said = request.response?.querySelector("main [role=alert]:not([hidden])")?.textContent;
+    const said = request.response?.querySelector("#refusal, .alone [role=alert]")?.textContent;
     refuse(said ?? "The upload failed. Pack a folder in an archive, and check your proxy's size limit.");
   };
   button.disabled = true;
