@@ -2,8 +2,8 @@
 
     python -m benchmarks.stale_requests
 
-Each repository is made up from a seed: five years of issues and pull requests, of which a third
-are open issues. The right answer is known, so the table also shows what a sweep misses.
+Each repository is made up from a seed: five years of issues, of which a third are open.
+The right answer is known, so the table also shows what a sweep misses.
 """
 
 import random
@@ -17,7 +17,7 @@ from bot.task import Context
 from tests.support.fake_github import FakeGitHub
 
 OPEN_ISSUES = 5000
-OTHERS = 10_000  # Closed issues and pull requests, whose comments fill the repository's list.
+OTHERS = 10_000  # Closed issues, whose comments fill the repository's list.
 MAINTAINERS = [f"maintainer-{number}" for number in range(30)]
 HOURLY_LIMIT = 1000  # A workflow's token. An App has 5,000 or more.
 
