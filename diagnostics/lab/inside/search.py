@@ -23,7 +23,7 @@ from diagnostics.lab.inside.taint import Taint
 _MOST_RUNS = 120
 _MOST_ELEMENTS = 1 << 22  # In inputs of a size that is only a guess.
 _LARGEST_SIZE = 1 << 20
-_LARGEST_BATCH = 128  # To guess at. One that an error sets against ours is tried in any case.
+_LARGEST_BATCH = 128  # To guess at. One that a Reshape asks for is tried in any case.
 _TAKE_SHAPES = {"Reshape", "Resize", "Expand", "Concat"}
 # Sizes that real networks are built for, or are the least that their strides and windows need.
 _COMMON_SIZES = {
@@ -150,7 +150,8 @@ class PlainModel:
         others = [group for group in groups if group is not batch]
         named = [group for group in groups if sizes[group[0].key] in numbers]
         for group, size in product(named, numbers):
-            yield _set(group, size)
+            if group is not batch or size <= _LARGEST_BATCH:
+                yield _set(group, size)
         yield _set(batch, 1)
         for held in self._held_sizes(stop):
             yield _set(batch, held[0]) if 1 < held[0] <= _LARGEST_BATCH else {}

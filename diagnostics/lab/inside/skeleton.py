@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
@@ -54,7 +55,7 @@ def read_model(path: Path, *, runnable: bool = True) -> Skeleton:
         raise NotAModelError(identify(path, error)) from error
     if not proto.HasField("graph"):
         raise NotAModelError(identify(path, None))
-    if sum(len(body.node) for body in graphs.bodies(proto)) > MAX_NODES:
+    if any(total > MAX_NODES for total in accumulate(len(b.node) for b in graphs.bodies(proto))):
         raise GraphTooLargeError(f"it has more than {MAX_NODES:,} nodes")
     _decode_names(proto)
 
@@ -109,7 +110,8 @@ def _data_files(external: list[TensorProto], model: Path) -> tuple[DataFile, ...
         entries = _reference(tensor)
         end = _number(entries.get("offset")) + (_number(entries.get("length")) or byte_size(tensor))
         needed[location(tensor)] = max(end, needed.get(location(tensor), 0))
-    beside = {path.name.lower(): path.name for path in _listing(model.parent)} if needed else {}
+    paths = _listing(model.parent) if needed else []
+    beside = {path.name.lower(): path.name for path in paths if path.name not in needed}
     return tuple(_data_file(name, size, model, beside) for name, size in needed.items())
 
 

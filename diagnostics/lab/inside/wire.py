@@ -12,7 +12,8 @@ from typing import BinaryIO, NamedTuple
 SAME_FILE = "\0"  # Stands for the model's own name as a reference's location.
 SMALL = 1024  # Bytes. A field this small holds no weights worth stepping over.
 MAX_GRAPH_BYTES = 256 << 20
-MAX_FIELDS = 4_000_000  # Each costs microseconds, and a hostile file can hold one in two bytes.
+MAX_FIELDS = 1_500_000  # Each costs a microsecond, and a hostile file can hold one in two bytes.
+_WINDOW = 8 << 10
 _MAX_DEPTH = 100  # protobuf's own limit.
 _BULKY = 64 << 10  # Data that is not a tensor is kept up to this size, even with `runnable` off.
 
@@ -80,7 +81,7 @@ class _Reader:
             return self._tensor(start, end)
         parts: list[bytes] = []
         copied = start
-        for field in self._fields(start, end, top=depth == 0):
+        for field in self._fields(start, end, kind):
             if kind == "attribute" and field.number in _ATTRIBUTE_LISTS:
                 # A tree ensemble's lists have a field for each entry: too many to walk.
                 keep = self._runnable or end - start < _BULKY
@@ -117,19 +118,35 @@ class _Reader:
         others = (field for field in self._fields(first.end, end) if field.number != first.number)
         return b"".join(self._copy(field.start, field.end) for field in others)
 
-    def _fields(self, position: int, end: int, *, top: bool = False) -> Iterator[_Field]:
-        while position < end:
+    def _fields(self, position: int, end: int, kind: str = "") -> Iterator[_Field]:
+        """Of a graph, only the fields that may be large."""
+        while (position := self._past_small(position, end) if kind == "graph" else position) < end:
             self._fields_left -= 1
             if self._fields_left < 0:
                 raise GraphTooLargeError(f"its graph has more than {MAX_FIELDS:,} entries")
             self._file.seek(position)
             field = _parse_field(self._file.read(20), position)
             if field.end > end:
-                if top and _MODEL_FIELDS.get(field.number) == field.wire_type:
+                if kind == "model" and _MODEL_FIELDS.get(field.number) == field.wire_type:
                     raise TruncatedError(field.end)
                 raise WireError(f"the field at byte {position} runs past its message")
             yield field
             position = field.end
+
+    def _past_small(self, start: int, end: int) -> int:
+        """Steps over nodes and annotations, which are most of a graph's fields, in a tight loop."""
+        self._file.seek(start)
+        window = self._file.read(min(_WINDOW, end - start))
+        at, last = 0, len(window) - 3
+        while at < last and window[at] & 0x87 == _BYTES:
+            length, header = window[at + 1], 2
+            if length >= 0x80:
+                length, header = length & 0x7F | window[at + 2] << 7, 3
+            if length >= SMALL or start + at + header + length > end:
+                break
+            at += header + length
+            self._fields_left -= 1
+        return start + at
 
     def _copy(self, start: int, end: int) -> bytes:
         self._bytes_left -= end - start

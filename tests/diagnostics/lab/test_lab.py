@@ -3,9 +3,11 @@
 import json
 import platform
 import random
+import re
 
 import pytest
 from click.testing import CliRunner
+from markdown_it import MarkdownIt
 
 from diagnostics.cli.diagnose import command
 from diagnostics.evidence.bundle import ModelFile
@@ -15,6 +17,7 @@ from diagnostics.lab.lab import Lab, TaskFailed
 from diagnostics.lab.sandbox import Limits, SandboxUnavailable
 from diagnostics.options import IssueText, Options
 from diagnostics.pipeline import diagnose
+from diagnostics.render.markdown import render_reply
 from tests.support import operator_tests
 from tests.support.judging import judge
 from tests.support.models import CASES, EXTRA, troublesome, write_model
@@ -178,3 +181,18 @@ def test_a_frozen_size_is_traced_without_the_weights(warm_lab, tmp_path):
     cause, facts = judge(warm_lab, save(proto, tmp_path / "m.onnx"))
 
     assert (cause, facts.probe.frozen.node.op) == ("baked-shape", "Reshape")
+
+
+def test_names_from_a_model_stay_text_in_the_reply(warm_lab, tmp_path):
+    hostile = "`` @octocat #1 <img src=x>\n```\n[a](https://example.com)"
+    proto = EXTRA["frozen_class_token"]()
+    proto.producer_name = proto.graph.node[0].name = hostile
+    proto.graph.input[0].type.tensor_type.shape.dim[0].dim_param = f"batch {hostile}"
+
+    report = diagnose([save(proto, tmp_path / "m.onnx")], warm_lab.options, warm_lab)
+
+    assert report.cause == "baked-shape"
+    html = MarkdownIt().render(render_reply(report))
+    outside_code = re.sub(r"<code.*?</code>", "", html, flags=re.DOTALL)
+    assert "@octocat" in html
+    assert not any(live in outside_code for live in ("@octocat", "#1", "<img", "example.com"))
