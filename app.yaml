@@ -14,7 +14,7 @@ inbound_services: [warmup]  # `min_instances` depends on it.
 env_variables:
   ONNX_TRIAGE_DATA_DIR: /tmp/onnx-triage
 
-# Kept out of git. It sets ONNX_TRIAGE_WEBHOOK_SECRET and ONNX_TRIAGE_DATABASE_URL.
+# Kept out of git. It sets the webhook secret, the operator token and the database's address.
 includes:
   - app.secrets.yaml
 
