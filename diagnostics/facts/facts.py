@@ -28,7 +28,12 @@ _ONNX = Signature(
     r"only API versions \[1, \d+\] are supported in this build",
 )
 _REQUEST_TITLE = Signature(
-    r"^\W*(?:feature[ _-]?request|feature|feat|enhancement|proposal|rfc|documentation|docs?)\s*[]:]"
+    r"^\W*(?:feature[ _-]?request|feature|feat|enhancement|proposal|rfc|documentation|"
+    r"docs?)\s*[]:]",
+    r"^\W*(?:FR|request|suggestion|idea|improvement|tracking|RFE)\s*[]:]",
+    r"\b(?:better|clearer|improve\w*|more (?:helpful|informative)) (?:the )?(?:error|warning) "
+    r"messag",
+    r"\bmessages? (?:\w+ ){0,6}(?:could|should) (?:be|say|name|mention|include|tell)\b",
 )
 _REQUEST_FORM = Signature(r"^#+ Describe the (?:feature request|documentation issue)")
 _MODEL_FILE = Signature(

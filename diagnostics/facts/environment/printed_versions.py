@@ -23,7 +23,8 @@ _CLUES = (
         Signature(
             rf"Cuda compilation tools, release (?P<cuda>{_V})",
             rf"nvcc[ \t]*(?:-V|--version|version)?(?:[ \t:=]|says|shows|reports)+v?(?P<cuda>{_V})",
-            rf"CUDA ?[/&] ?cuDNN(?: versions?)?[ \t*:]*v?(?P<cuda>{_V}|1\d\b)"
+            rf"CUDA ?[/&] ?cuDNN(?: versions?)?(?:[ \t*:]|\[e\.?g[^\]\n]*\])*"
+            rf"v?(?P<cuda>{_V}|1\d\b)"
             r"(?:[ \t]*(?:[/,+&]|and)[ \t]*v?(?P<cudnn>[7-9](?:\.\d+)*))?",
             rf"CUDA used to build PyTorch: (?P<torch_cuda>{_V})",
             rf"cannot be run in NumPy (?P<numpy>{_V})",

@@ -15,7 +15,8 @@ from diagnostics.facts.environment.mention import (
 from diagnostics.facts.signature import Event, Signature
 
 _FILLER = (
-    r"(?:[ \t*_`'\":=|@,>-]|\([^)\d\n][^)\n]*\)|\.__version__\)?|version[ae]?|versi[oó]n|ver\.?"
+    r"(?:[ \t*_`'\":=|@,>-]|\([^)\d\n][^)\n]*\)|\[e\.?g[^\]\n]*\]|\.__version__\)?"
+    r"|version[ae]?|versi[oó]n|ver\.?"
     r"|is|was|of|for[ ]\w+|or[ ]commit[ ]id|installed|used|release|package|nightly|toolkit|runtime"
     r"|gpu|cpu|lib(?:rary)?|[版本号是为為]|バージョン|버전|версия)*"
 )
@@ -64,6 +65,7 @@ _NOT_INSTALLED_AFTER = re.compile(
     re.IGNORECASE,
 )
 _ONLY_A_HINT = re.compile(r"\b(?:install|add|collecting|downloading)\b|[/\\]\S*$", re.IGNORECASE)
+_IS_OWN = re.compile(r"\bmy (?:current |installed )?$", re.IGNORECASE)
 _LINE_OPENING = re.compile(r"\W*(?:\d{1,2}[.)] )?(?:\[?(?:pip3?|conda)\] |nvidia\W+|gpu )*", re.I)
 _PART_OF_A_NAME = re.compile(r"(?:\w\.|\w-|\[)$")
 _PACKAGE_CACHE = re.compile(r"[/\\]pkgs[/\\]\S*$")
@@ -99,7 +101,7 @@ def _weigh(key: str, event: Event) -> Weight | None:
     if event.get("below"):
         is_label = opens_line or "__version__" in filler
         return (Weight.FORM if before.startswith("#") else Weight.STATED) if is_label else None
-    if opens_line and (":" in filler or "version" in filler.lower()):
+    if _IS_OWN.search(before) or (opens_line and (":" in filler or "version" in filler.lower())):
         return Weight.STATED
     if opens_line and not before.startswith("#") and not after.startswith(("/", "\\")):
         return Weight.LISTED

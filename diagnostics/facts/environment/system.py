@@ -21,7 +21,7 @@ _OS_LABEL = re.compile(
     re.IGNORECASE,
 )
 _NOT_THE_REPORTERS = re.compile(
-    r"(?:e\.g[^)]*|\[ \][^\n]*|sliding |(?:works?|worked|fine)(?: \w+)? (?:on|in|under) )$", re.I
+    r"(?:e\.g[^)\]]*|\[ \][^\n]*|sliding |(?:works?|worked|fine)(?: \w+)? (?:on|in|under) )$", re.I
 )
 
 
@@ -38,6 +38,8 @@ _OS_TRACES = (
     _implies("os", "windows", r"\b[A-Z]:[\\/]+\w", r"\.dll\b", r"DLL load failed", r"win_amd64"),
     _implies("os", "windows", r"\[MSC v\.\d", r"\.exe\b"),
     _implies("os", "macos", r"(?:^|[^:])/Users/", r"\.dylib\b", r"/opt/homebrew", r"macosx_"),
+    _implies("os", "macos", r"/var/folders/", r"/Library/Frameworks/Python"),
+    _implies("os", "ios", r"/var/(?:mobile|containers)/"),
     _implies("os", "linux", r"/home/", r"/dist-packages", r"\blib[\w-]+\.so\b", r"/usr/lib"),
 )
 # Of two clues with one weight, the earlier wins: a model for a C# program is exported in Python.

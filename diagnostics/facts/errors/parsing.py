@@ -31,7 +31,7 @@ UNPARSED_PROTOBUF = Signature(
     r"Unexpected end-group tag: Not all data was converted",
 )
 _RETOLD = Signature(
-    r"(?:onnx|model) (?:file |model )?(?:is|was|seems|looks|appears|got) (?:to be )?"
+    r"(?:onnx|downloaded model)\W? (?:file |model )?(?:is|was|seems|looks|appears|got) (?:to be )?"
     r"(?:corrupt|truncated|damaged|an? (?:git[ -])?lfs pointer)",
     r"\b(?:corrupt(?:ed)?|truncated) \S*(?:onnx|model file)",
     r"onnx\b[^\n]{0,30}\b(?:only|just) 1[23]\d (?:bytes|B)\b",

@@ -80,4 +80,5 @@ def check(facts: Facts) -> Iterator[Verdict]:
 
 
 def _retold(facts: Facts) -> Event | None:
-    return complaint(facts, _NAMED, ABSENT) or complaint(facts, _NAMED, _LEFT_BEHIND, FAILS)
+    absent = complaint(facts, _NAMED, ABSENT) if facts.says(FAILS) else None
+    return absent or complaint(facts, _NAMED, _LEFT_BEHIND, FAILS)

@@ -17,14 +17,26 @@ _NOT_MOUNTED = Signature(
     r"Module\.MountedFiles is not available",
     r"File not found in preloaded files",
 )
+# Before 1.17 there was no such option, and the weights failed in one of these ways.
+_NOT_READ = Signature(r"Deserialize tensor \S+ failed", r"model_path must not be empty")
+_WEB = Signature(r"onnxruntime-web", r"^\W*Web\]", r"\bort-wasm")
 _TRANSFORMERS_JS = Signature(
     r"transformers(?:\.js|@)", r"(?:@huggingface|@xenova)/transformers", r"\bXenova/"
 )
 
 
-@rule(Cause.EXTERNAL_DATA_MISSING, supersedes=["external-data-absent", Cause.MODEL_FILE_NOT_FOUND])
+@rule(
+    Cause.EXTERNAL_DATA_MISSING,
+    supersedes=[
+        "external-data-absent",
+        "external-data-too-short",
+        "external-data-without-path",
+        Cause.MODEL_FILE_NOT_FOUND,
+    ],
+)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(_NOT_MOUNTED)):
+    in_a_browser = facts.find(_WEB) and facts.find(_NOT_READ)
+    if not (error := facts.find(_NOT_MOUNTED) or in_a_browser):
         return
     path = error.get("path", "model.onnx_data")
     create = snippet(

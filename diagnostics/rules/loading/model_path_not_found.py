@@ -35,7 +35,8 @@ _NOT_FOUND = Signature(
     r"['\"]?(?P<path>[^\s'\"]+\.onnx)(?:$|[\s'\"])",
     r"""['"](?P<path>[^'"\n]+\.onnx)['"] does not exist""",
     r"(?:Error|Exception): (?P<path>\S+\.onnx) is not a file",
-    r"(?:Error|Exception): (?:Could not|Cannot|Unable to) find (?P<path>\S+\.onnx)(?:$|\s)",
+    r"(?:Could not|Cannot|Unable to|Failed to) (?:find|locate) (?:the )?(?:model |file )*"
+    r"['\"`]?(?P<path>[^\s'\"`]+\.onnx)(?:$|[\s'\"`])",
     r"\b(?:ORT_)?NO_SUCHFILE\b",
     r"(?:ErrorCode:|pybind11_state\.)NoSuchFile",
 )
@@ -45,6 +46,7 @@ _RETOLD = Signature(
     r"(?:(?:cannot|can't|couldn't) find|找不到|缺少)\W{0,3}(?P<path>[\w./-]*\w\.onnx)(?:$|[^\w.])",
 )
 _ABSOLUTE = re.compile(r"[/\\~]|[A-Za-z]:[/\\]")
+_CACHE = Signature(r"cache", r"snapshots[/\\]", r"\.insightface", r"\.u2net")
 
 
 @rule(Cause.MODEL_FILE_NOT_FOUND, supersedes=["model-does-not-parse"])
@@ -73,6 +75,12 @@ def check(facts: Facts) -> Iterator[Verdict]:
             (look,) if in_python else (),
         ),
     ]
+    if _CACHE.search(error.line[:1000]):
+        advice = (
+            "Delete the model's folder from the cache, so that it is downloaded again. A download "
+            "that was cut short, or a cleaned temporary folder, leaves it incomplete."
+        )
+        fixes.insert(0, Fix(advice))
     yield Verdict(
         title=f"There is no file at the path given for {name if path else 'the model'}",
         explanation=explanation,

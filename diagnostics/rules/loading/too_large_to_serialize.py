@@ -7,6 +7,7 @@ from diagnostics.facts.errors.parsing import unparsed
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Event, Signature
+from diagnostics.facts.words import FAILS
 from diagnostics.fixes.steps import literal, python
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
@@ -38,6 +39,10 @@ _FILE_SIZE = Signature(
 _HAS_SEVERAL_FILES = Signature(r"large_model", r"onnx[._]data", r"external[ _]data", r"download")
 # What to change, by the call that the report shows.
 _CALLS = (
+    (
+        Signature(r"onnxruntime-web"),
+        "Split the weights off as external data, and pass that file in the `externalData` option.",
+    ),
     (
         Signature(r"quant_pre_process", r"quantization\.preprocess"),
         "Preprocess with `save_as_external_data=True` and `skip_optimization=True`.",
@@ -88,7 +93,7 @@ _CALLS = (
 @rule(Cause.MODEL_OVER_2GB, supersedes=["empty-model", "model-does-not-parse", "invalid-model"])
 def check(facts: Facts) -> Iterator[Verdict]:
     error = facts.find(_TOO_LARGE) or _too_large_to_parse(facts)
-    error = error or complaint(facts, _OVER_THE_LIMIT, _SERIALIZING)
+    error = error or (facts.says(FAILS) and complaint(facts, _OVER_THE_LIMIT, _SERIALIZING))
     if not error or not facts.about_onnx:
         return
     name = facts.model_name

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.prose import described, model_runs, sentence_of
+from diagnostics.facts.prose import comes_and_goes, described, model_runs, sentence_of
 from diagnostics.facts.signature import Event, Signature
-from diagnostics.facts.symptoms import NOT_FINITE, only_baseline_is_right, wrong_results
+from diagnostics.facts.symptoms import only_baseline_is_right, wrong_results
+from diagnostics.facts.words.results import NOT_FINITE
 from diagnostics.facts.workload import (
     DIFFUSION,
     HALF_WORDS,
@@ -34,7 +35,7 @@ WORKS_IN_FLOAT32 = Signature(r"\b(?:fp|float ?)32\b")
 
 @rule(Cause.FLOAT16_OVERFLOW, supersedes=[Cause.OUTPUT_MISMATCH])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (is_half_precision(facts) and model_runs(facts)):
+    if not (is_half_precision(facts) and model_runs(facts)) or comes_and_goes(facts):
         return
     overflow = described(facts, NOT_FINITE)
     if not (symptom := overflow or _wrong_in_half(facts)):

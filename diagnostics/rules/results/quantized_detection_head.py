@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described, model_runs
-from diagnostics.facts.symptoms import FINDS_NOTHING
+from diagnostics.facts.words.results import FINDS_NOTHING
 from diagnostics.facts.workload import DETECTOR, is_quantized
 from diagnostics.fixes.quantizing import quantize
 from diagnostics.report import Basis, Fix

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described
-from diagnostics.facts.symptoms import SLOW, slowness
+from diagnostics.facts.symptoms import slowness
+from diagnostics.facts.words.speed import SLOW
 from diagnostics.facts.workload import QUANTIZED_WORDS, TRANSFORMER, is_quantized, runs_on_gpu
 from diagnostics.fixes.quantizing import is_dynamic, quantize
 from diagnostics.report import Basis, Fix

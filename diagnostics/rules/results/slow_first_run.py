@@ -6,7 +6,7 @@ from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described, model_runs
 from diagnostics.facts.signature import Signature
-from diagnostics.facts.symptoms import SLOW
+from diagnostics.facts.words.speed import SLOW
 from diagnostics.facts.workload import TENSORRT, runs_on_gpu
 from diagnostics.fixes.tuning import CONVOLUTION_SEARCH
 from diagnostics.report import Basis, Fix

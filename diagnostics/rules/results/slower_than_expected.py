@@ -10,7 +10,8 @@ from diagnostics.evidence.document import Kind
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described
 from diagnostics.facts.signature import Signature
-from diagnostics.facts.symptoms import SLOW, slowness
+from diagnostics.facts.symptoms import slowness
+from diagnostics.facts.words.speed import SLOW
 from diagnostics.facts.workload import TRANSFORMER
 from diagnostics.fixes.tuning import WARM_UP, fuse_attention, profile
 from diagnostics.report import Basis, Fix

@@ -6,7 +6,8 @@ from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described, model_runs
 from diagnostics.facts.signature import Signature
-from diagnostics.facts.symptoms import RESULT_WORDS, slowness
+from diagnostics.facts.symptoms import slowness
+from diagnostics.facts.words.results import RESULT_WORDS
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 

@@ -41,9 +41,10 @@ _OTHER_PACKAGE = re.compile(
 )
 _ONNX_IMPORT = Signature(
     r"[/\\](?P<package>onnx(?:runtime)?)[/\\][\w/\\.-]+\.(?:py|so)",
-    r"\b(?:import|from|importing) (?P<package>onnx(?:runtime)?)\b",
+    r"\b(?:import(?:s|ing)?(?: of)?|from) \W?(?P<package>onnx(?:runtime)?)\b",
     r"-packages[/\\]+(?P<package>onnx\w+|\w+2onnx)[/\\]",
 )
+_ONNX_PACKAGE = Signature(r"\b(?P<package>onnx(?:runtime)?)\b")
 
 _ABOUT_SET_UP = Signature(
     r"cuda|cudnn|cublas|gpu|provider|tensorrt|\bEP\b|\bdll\b|\.so\b|librar|device|driver|\bcpu\b"
@@ -141,7 +142,7 @@ def importing(facts: Facts, error: Event, *, following: int = 0) -> str | None:
     frames = error.before(900).rpartition("Traceback (most recent call last)")[2]
     found = _ONNX_IMPORT.search(frames + error.text + error.after(following))
     if not found and 'File "' not in frames + error.after(following):
-        found = facts.find(_ONNX_IMPORT)
+        found = facts.find(_ONNX_IMPORT) or facts.titled(_ONNX_PACKAGE)
     return found["package"].lower() if found else None
 
 

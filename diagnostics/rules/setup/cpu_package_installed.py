@@ -16,7 +16,8 @@ from diagnostics.rules.setup._reading import ON_THE_CPU, machine_of
 
 _WRONG_PACKAGE = Signature(
     r"onnxruntime\W? (?:\(cpu\) )?(?:instead of|rather than|in place of|not) \W?onnxruntime-gpu",
-    r"\bcpu(?:-only)? (?:version|build|package|wheel) of \W?onnxruntime",
+    r"\b(?:install|ship|pull|bundl)\w* (?:in )?(?:only )?the cpu(?:-only)? "
+    r"(?:version|build|package|wheel) of \W?onnxruntime",
     r"onnxruntime\W? (?:overwrit|overrid|shadow|replac|clobber)\w+ \W?onnxruntime-gpu",
 )
 _GPU_PACKAGE = Signature(r"onnxruntime[-_. ](?:gpu|directml|openvino|rocm)", r"--use_cuda")

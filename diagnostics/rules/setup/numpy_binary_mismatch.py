@@ -21,6 +21,7 @@ MISMATCH = Signature(
     r"module compiled against (?:API|ABI) version",
     r"import numpy failed",
 )
+_NEWER_API = Signature(r"module compiled against API version")
 _BARE_ERROR = Signature(
     r"onnxruntime_pybind11_state import \*[^\n]*\n(?:[ ^]*\n)?ImportError[ \t]*$"
 )
@@ -31,7 +32,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     for_1 = facts.find(BUILT_FOR_1)
     error = for_1 or facts.find(MISMATCH)
     if error and importing(facts, error, following=2500) == "onnxruntime":
-        if not for_1 and "API version" in error.line:
+        if not for_1 and (facts.find(_NEWER_API) or major(facts.environment.numpy) == 1):
             yield _numpy_too_old(facts, error)
             return
     elif not (error := _bare_error(facts)):

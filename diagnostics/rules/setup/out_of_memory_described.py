@@ -25,6 +25,7 @@ _KILLED = Signature(
 _INFERENCE = Signature(r"InferenceSession", r"onnx ?runtime", r"ExecutionProvider", r"onnx\s?推理")
 _SOMETHING_ELSE = Signature(
     r"\bleak",
+    r"\bkeeps? (?:growing|increasing|rising)",
     r"\b(?:train|fine-?tun|export|quantiz|calibrat|compil|build)\w*[^\n]{0,60}(?:memory|OOM)",
     r"(?:memory|OOM)[^\n]{0,60}\b(?:train|fine-?tun|export|quantiz|calibrat|compil|build)",
     r"Tried to allocate",
