@@ -1,12 +1,17 @@
 """What a report says of each model: what it is, and what happened when it was run."""
 
-from collections.abc import Sequence
-
 from diagnostics.cuda_wording import against_cpu, placement
 from diagnostics.facts.errors.crash import KILLED, RUNTIME_ERROR
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.model import CudaRun, ModelFacts, Probe, Value
-from diagnostics.model_wording import count, essence, inputs_used, on_release, size_text
+from diagnostics.facts.model import CudaRun, ModelFacts, Probe
+from diagnostics.model_wording import (
+    count,
+    essence,
+    inputs_used,
+    on_release,
+    size_text,
+    values_text,
+)
 from diagnostics.quoting import code, listing
 from diagnostics.report import ModelSummary
 
@@ -39,11 +44,7 @@ def _description(model: ModelFacts) -> str:
         f"from {code(outline.producer)}" if outline.producer else "",
     ]
     head = ", ".join(filter(None, parts))
-    return f"{head}. Takes {_values(outline.inputs)}; gives {_values(outline.outputs)}."
-
-
-def _values(values: Sequence[Value]) -> str:
-    return listing(values) or "nothing"
+    return f"{head}. Takes {values_text(outline.inputs)}; gives {values_text(outline.outputs)}."
 
 
 def _outcome(model: ModelFacts, facts: Facts) -> str:
@@ -55,7 +56,7 @@ def _outcome(model: ModelFacts, facts: Facts) -> str:
         return f"It could not be {'run' if model.outline else 'examined'}: {model.not_run}."
     reported = facts.find(RUNTIME_ERROR) or facts.find(KILLED)
     if reported and probe.ran and not (probe.failure or (model.cuda and model.cuda.probe.failure)):
-        return f"{_result(probe)} The reported error did not reproduce."
+        return f"{_result(probe)} The reported error did not reproduce with those."
     return _result(probe)
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from diagnostics.facts.model import Node, OperatorUse, Probe, Trial
-from diagnostics.quoting import code
+from diagnostics.facts.model import Node, OperatorUse, Probe, Trial, Value
+from diagnostics.quoting import code, listing
 
 # A C++ source path, and the signature that follows it.
 _SOURCE_PLACE = re.compile(
@@ -37,6 +37,14 @@ def places(uses: Sequence[OperatorUse]) -> str:
     more = sum(use.count for use in uses) - 1
     rest = f" and {count(more, 'more node')}" if more > 0 else ""
     return place(nodes[0]) + rest if nodes else "a node"
+
+
+def values_text(values: Sequence[Value]) -> str:
+    """Inputs or outputs with their types. One type that they all share is given once."""
+    types = {str(value).removeprefix(f"{value.name}: ") for value in values}
+    if len(values) > 1 and len(types) == 1:
+        return f"{listing(value.name for value in values)}, each {code(types.pop())}"
+    return listing(values) or "nothing"
 
 
 def count(number: int, noun: str) -> str:

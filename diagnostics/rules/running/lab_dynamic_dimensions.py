@@ -11,6 +11,7 @@ from diagnostics.facts.facts import Facts
 from diagnostics.facts.model import ModelFacts, Outline, Value
 from diagnostics.fixes.repairs.repair import Repair
 from diagnostics.fixes.repairs.static_shapes import StaticShapes
+from diagnostics.model_wording import values_text
 from diagnostics.quoting import code, listing
 from diagnostics.report import Evidence, Fix, Severity
 from diagnostics.rules._lab import from_text, outlined
@@ -25,7 +26,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     dynamic = [(model, outline) for model, outline in outlined(facts) if outline.dynamic_inputs]
     needed = from_text(facts, Cause.DYNAMIC_DIMS_UNSUPPORTED) if dynamic else None
     for model, outline in dynamic:
-        listed = f"{code(model.name)} takes {listing(outline.dynamic_inputs)}."
+        listed = f"{code(model.name)} takes {values_text(outline.dynamic_inputs)}."
         shapes = Evidence(model.name, "inputs", "\n".join(map(str, outline.dynamic_inputs[:20])))
         if needed:
             static = _static_shapes(model, outline)

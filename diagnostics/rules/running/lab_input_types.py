@@ -12,7 +12,8 @@ from diagnostics.facts.facts import Facts
 from diagnostics.facts.model import Outline
 from diagnostics.fixes.repairs.repair import Repair
 from diagnostics.fixes.repairs.retype_inputs import RetypeInputs
-from diagnostics.quoting import code, listing
+from diagnostics.model_wording import values_text
+from diagnostics.quoting import code
 from diagnostics.report import Fix
 from diagnostics.rules._lab import from_text, outlined
 from diagnostics.rules.rule import Verdict, rule
@@ -29,7 +30,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes = [_with_names(fix, outline) for fix in verdict.fixes]
         names = [name for fix in fixes if isinstance(fix, RetypeInputs) for name in fix.names]
         if names or verdict.model:
-            inputs = listing(value for value in outline.inputs if value.name in names or not names)
+            inputs = values_text(
+                [each for each in outline.inputs if each.name in names or not names]
+            )
             explanation = f"{verdict.explanation} {code(model.name)} takes {inputs}."
             yield replace(verdict, explanation=explanation, fixes=fixes, model=model)
 
