@@ -20,6 +20,8 @@ from onnx import (
 from diagnostics.facts.model import Dimension
 from diagnostics.lab.inside import graphs
 
+defs.has("Add")  # ONNX builds its schemas on first use: once here, rather than in every fork.
+
 
 class ValueType(NamedTuple):
     """Plain values: a protobuf wrapper for each of 100,000 values would take a hundred MB."""

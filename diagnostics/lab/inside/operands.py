@@ -54,7 +54,9 @@ def operand_for(use: Use, shape: Shape, known: KnownShapes) -> Sequence[float] |
         case ("Col2Im", 1) if result:
             return result[2:] or None
         case ("Col2Im", 2) if data and result and len(data) > 1 and len(result) > 1 and result[1]:
-            return [1] * (count - 1) + [data[1] // result[1]]
+            block = data[1] // result[1]
+            side = round(block ** (1 / max(count, 1)))
+            return [side] if side**count == block else [1] * (count - 1) + [block]
         case ("OneHot", 1):
             return [2]
         case ("MelWeightMatrix", slot):  # Bins, DFT length, sample rate, lowest and highest Hz.

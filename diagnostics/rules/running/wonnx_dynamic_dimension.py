@@ -27,8 +27,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
     yield Verdict(
         title=f"wonnx needs static shapes, and the model leaves {listing(dimensions)} open",
         explanation=(
-            "wonnx stops at the first dynamic dimension, so repeat the fix if it then names "
-            "another. Simplifying the model does not give a dimension a size."
+            "wonnx names only the first dynamic dimension, and every one needs a size. "
+            "Simplifying the model does not give it one."
         ),
         evidence=errors[:1],
         fixes=[
