@@ -5,6 +5,7 @@ It drives the real service, with a fake GitHub on loopback.
 Usage: python -m benchmarks.fix_speed
 """
 
+import contextlib
 import io
 import os
 import statistics
@@ -15,6 +16,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import psutil
 from onnx import ModelProto
 
 from tests.support.fake_github import FakeGitHub
@@ -22,6 +24,7 @@ from tests.support.models.blocks import BOOL, F32, I64, const, model, node, valu
 from tests.support.service import Service
 
 TARGET_SECONDS = 10
+PATIENCE_SECONDS = 120
 RUNS = 3
 WIDTH, HEADS, LAYERS, WORDS = 256, 8, 6, 20_000
 WONNX = 'IrError(Type(ParametrizedDimensionUnsupported("batch")))'
@@ -81,16 +84,28 @@ def zipped(proto: ModelProto) -> bytes:
     return buffer.getvalue()
 
 
-def seconds_to_reply(service: Service, text: str, archive: bytes) -> float:
+def cpu_seconds(service: Service) -> float:
+    """Of the processes alive now. A sandbox's time is not added to its parent's when it ends."""
+    total = 0.0
+    for process in service.processes[0].family():
+        with contextlib.suppress(psutil.Error):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
+def seconds_to_reply(service: Service, text: str, archive: bytes) -> tuple[float, float]:
+    """By the clock, and of CPU time."""
     body = f"{text}\n\n{service.github.attach('model.zip', archive)}"
-    start = time.perf_counter()
+    start, cpu = time.perf_counter(), [cpu_seconds(service)]
     issue = service.github.repository().open_issue("My ONNX model fails", body)
-    [reply] = service.wait_for(lambda: issue.bot_comments)
-    seconds = time.perf_counter() - start
+    while not issue.bot_comments and time.perf_counter() - start < PATIENCE_SECONDS:
+        cpu.append(cpu_seconds(service))
+        time.sleep(0.1)
+    seconds, [reply] = time.perf_counter() - start, issue.bot_comments
     if "Its results match" not in reply.body or "Not mended" in reply.body:
         sys.exit(f"The reply has no verified fix:\n{reply.body}")
     service.settle()
-    return seconds
+    return seconds, max(cpu) - cpu[0]
 
 
 def main() -> None:
@@ -112,11 +127,11 @@ def main() -> None:
         for name, (text, proto) in cases.items():
             archive = zipped(proto)
             times = [seconds_to_reply(service, text, archive) for _ in range(RUNS)]
-            median = statistics.median(times)
+            median, cpu = map(statistics.median, zip(*times, strict=True))
             slowest = max(slowest, median)
             print(
                 f"{name:15} {proto.ByteSize() / 1e6:.1f} MB: median {median:.1f} s, "
-                f"slowest {max(times):.1f} s (load average {os.getloadavg()[0]:.1f})"
+                f"{cpu:.1f} s of CPU (load average {os.getloadavg()[0]:.1f})"
             )
     sys.exit(f"Slower than {TARGET_SECONDS} s." if slowest > TARGET_SECONDS else 0)
 
