@@ -88,7 +88,7 @@ function keepLive() {
 
 async function refresh(regions) {
   const answer = await fetch(document.body.dataset.address).catch(() => null);
-  if (answer?.status === 401 || answer?.status === 404) return location.assign(answer.url);
+  if (answer?.status === 404) return location.assign(answer.url);
   const text = answer?.ok && (await answer.text().catch(() => ""));
   find("#offline").hidden = Boolean(text);
   if (!text) return;
