@@ -68,7 +68,7 @@ class _Collector:
         if len(files) > MAX_FOLDER_FILES:
             self._skip(folder, f"It holds more than {MAX_FOLDER_FILES} files. Name the few needed.")
         else:
-            self._add_members(folder, files, attached=not self._options.trusted)
+            self._add_members(folder, _without_blobs(files), attached=not self._options.trusted)
 
     def _add_members(self, container: Path, files: list[Path], attached: bool) -> None:
         used = [self._add_file(file, attached, member=True) for file in files]
@@ -159,3 +159,9 @@ def _files_in(folder: Path) -> Iterator[Path]:
         folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in _TOOL_FOLDERS)
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
         yield from filter(Path.is_file, paths)
+
+
+def _without_blobs(files: list[Path]) -> list[Path]:
+    """A Hugging Face cache links to blobs, and only under its link does a model find its data."""
+    linked = {file.resolve() for file in files if file.is_symlink()}
+    return [f for f in files if f.suffix or f.is_symlink() or f.resolve() not in linked]

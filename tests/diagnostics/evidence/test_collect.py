@@ -118,3 +118,12 @@ ValueError: pasted
     assert text_of(bundle, Kind.PROSE).split() == ["My", "own", "words."]
     assert "sample answer" not in text_of(bundle, Kind.BODY)
     assert "<!-- in code -->" in text_of(bundle, Kind.BODY)
+
+
+def test_a_hugging_face_cache_gives_each_model_once_under_its_name(tmp_path, bundle_of, model):
+    for folder in "blobs", "snapshots":
+        (tmp_path / folder).mkdir()
+    link = tmp_path / "snapshots/model.onnx"
+    link.symlink_to(written(tmp_path / "blobs/0a3f9", model))
+
+    assert [found.path for found in bundle_of(tmp_path).models] == [link]
