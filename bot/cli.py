@@ -37,9 +37,12 @@ class _LazyGroup(click.Group):
 
 def _download(texts: Sequence[str], into: Path, progress: Callable[[str], None]) -> Sequence[Input]:
     from bot.downloads import download_links
-    from bot.settings import Settings
+    from bot.settings import SettingsError, load_settings
 
-    origins = Settings().extra_download_origins
+    try:
+        origins = load_settings().extra_download_origins
+    except SettingsError as error:
+        raise click.UsageError(str(error)) from error
     return download_links(texts, into, extra_origins=origins, progress=progress)
 
 

@@ -87,3 +87,10 @@ def test_a_corrupt_archive_is_named_and_alone_it_is_an_unreadable_path(tmp_path)
     assert (alone.exit_code, with_text.exit_code) == (2, 1)
     assert "skipped: `model.zip`" in alone.stdout
     assert "skipped: `model.zip`" in with_text.stdout
+
+
+def test_a_bad_download_origin_is_told_in_a_sentence():
+    result = run("--download", QUIET, env={"ONNX_TRIAGE_EXTRA_DOWNLOAD_ORIGINS": "ghe.example"})
+
+    assert result.exit_code == 2
+    assert "ONNX_TRIAGE_EXTRA_DOWNLOAD_ORIGINS: must list origins" in result.stderr
