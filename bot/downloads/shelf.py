@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from email.message import Message
 from pathlib import Path
@@ -12,8 +12,11 @@ import requests
 
 from bot.downloads.file_names import may_be_evidence
 from bot.downloads.transfer import DownloadError, PassingError, Transfer, UnavailableError
+from diagnostics.evidence.decode import is_text
 from diagnostics.evidence.unpacking.names import contained_path, decode_name
 
+_MAX_PAGE_BYTES = 4 * 2**20
+_HEAD_BYTES = 1024
 _SMALLER = "A smaller model that shows the problem would work."
 
 
@@ -58,16 +61,18 @@ class Shelf:
         """A host's JSON answer, and the address of its next page."""
         with self.transfer.open(url) as response:
             try:
-                content = json.loads(self.transfer.page(response))
+                content = json.loads(_start_of(self.transfer.body(response), _MAX_PAGE_BYTES))
             except (ValueError, RecursionError) as error:
                 raise UnavailableError(response) from error
             return content, response.links.get("next", {}).get("url")
 
     def _download(self, remote: RemoteFile) -> Path | None:
         with self.transfer.open(remote.url) as response:
-            offered = _offered_name(response)
+            offered, body, head = _offered_name(response), self.transfer.body(response), b""
             if not offered and response.headers.get("Content-Type", "").startswith("text/html"):
-                raise WebPageError(response, self.transfer.page(response))
+                head = _start_of(body, _HEAD_BYTES)
+                if is_text(head[:_HEAD_BYTES]):  # Some servers call every file a web page.
+                    raise WebPageError(response, head + _start_of(body, _MAX_PAGE_BYTES))
             name = contained_path(remote.name or offered or "download").name
             if not remote.name and not may_be_evidence(name):
                 return None
@@ -75,7 +80,7 @@ class Shelf:
             path = self._place(remote.folder, name)
             try:
                 with path.open("xb") as file:
-                    file.writelines(self.transfer.body(response))
+                    file.writelines(itertools.chain([head], body))
             except BaseException as error:
                 path.unlink(missing_ok=True)  # Half a model would be diagnosed as a corrupt one.
                 if isinstance(error, OSError):
@@ -90,6 +95,16 @@ class Shelf:
             fresh.mkdir(parents=True)
             self._folders[folder] = fresh
         return self._folders[folder] / name
+
+
+def _start_of(body: Iterator[bytes], size: int) -> bytes:
+    """The chunks that hold the first `size` bytes. The rest stays unread."""
+    content = bytearray()
+    for chunk in body:
+        content += chunk
+        if len(content) >= size:
+            break
+    return bytes(content)
 
 
 def _offered_name(response: requests.Response) -> str:

@@ -43,7 +43,6 @@ _SIGN_IN_HOSTS = ("accounts.google.com",)
 _HEADERS = {"User-Agent": "onnx-triage", "Accept": "*/*", "Accept-Encoding": "identity"}
 _MAX_REDIRECTS = 8
 _CHUNK_BYTES = 2**20
-_MAX_PAGE_BYTES = 4 * 2**20
 
 Origin = tuple[str, str, int]
 
@@ -162,15 +161,6 @@ class Transfer:
             raise PassingError("The download broke off.") from error
         finally:
             self._bytes_left = max(0, self._bytes_left - size)
-
-    def page(self, response: requests.Response) -> bytes:
-        """A listing or a web page, cut at a size that is safe to hold."""
-        content = bytearray()
-        for chunk in self.body(response):
-            content += chunk
-            if len(content) > _MAX_PAGE_BYTES:
-                break
-        return bytes(content)
 
     def _send(self, url: str) -> requests.Response:
         timeout = min(self._limits.silent_seconds, self._seconds_left())

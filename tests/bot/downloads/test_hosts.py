@@ -239,3 +239,8 @@ def test_some_links_are_explained_without_a_request(host, download, text, words)
     assert words in reason
     assert "secret" not in name
     assert host.requests == []
+
+
+def test_a_model_is_kept_though_its_server_calls_it_a_web_page(host, download):
+    model = model_with_data() + bytes(range(256)) * 10_000
+    assert download(host.add("/m.onnx", model, headers=HTML)) == {"m.onnx": model}
