@@ -23,6 +23,7 @@ _LOG_LINE = Signature(
     r"\b(?:error|failed|exception|warning)\b[^\n]{0,80}: \S",
     r"cannot open shared object file",
 )
+_FENCE_LINE = re.compile(r"^```.*", re.MULTILINE)
 _VERSION = re.compile(r"(?<![\w.])v?(\d{1,2}\.\d{1,2}(?:\.\d{1,2})?)(?!\.?\d)")
 
 
@@ -66,19 +67,41 @@ def _own_words(thread: Thread) -> Iterator[str]:
     lines stay, since people also paste logs that way.
     """
     human = {comment.id for comment in thread.human_comments}
-    earlier = set(map(_unquoted, thread.issue.body.splitlines()))
+    earlier = _lines(thread.issue.body)
+    reply = thread.reply.text if thread.reply else ""
+    reply_lines, reply_wording = _lines(reply), _lines(_without_fences(reply)) - {""}
     for comment in thread.comments:
         if comment.id in human:
             lines = without_commands(comment.body).splitlines()
+            quoted = {_unquoted(line) for line in lines if _is_quote(line)}
             is_email = any(line.rstrip().endswith("wrote:") for line in lines)
-            yield "\n".join(
-                ""
-                if line.lstrip().startswith(">")
-                and (is_email or "://" in line or _unquoted(line) in earlier)
-                else line
-                for line in lines
-            )
-        earlier.update(map(_unquoted, comment.body.splitlines()))
+            foreign = quoted if is_email else quoted & earlier
+            # The reply repeats the errors that it was given, so those alone are no quote of it.
+            if quoted & reply_wording:
+                foreign |= quoted & reply_lines
+            yield "\n".join(_own_part(line, foreign) for line in lines)
+        if not (thread.reply and comment.id == thread.reply.comment.id):
+            earlier |= _lines(comment.body)
+
+
+def _own_part(line: str, foreign: set[str]) -> str:
+    if not _is_quote(line):
+        return line
+    if _unquoted(line) in foreign:
+        return ""
+    return " ".join(word for word in line.split(" ") if "://" not in word)
+
+
+def _without_fences(markdown: str) -> str:
+    return "\n".join(_FENCE_LINE.split(markdown)[::2])
+
+
+def _lines(text: str) -> set[str]:
+    return set(map(_unquoted, text.splitlines()))
+
+
+def _is_quote(line: str) -> bool:
+    return line.lstrip().startswith(">")
 
 
 def _unquoted(line: str) -> str:

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from tests.support.issues import (
@@ -157,3 +159,18 @@ def test_quotas_bound_downloads_but_not_text_or_maintainers(github, opened, comm
     comment(issue, "/triage rerun", by="maintainer")
     assert downloads(github, link) == 1
     assert "quota" not in said(issue)[0]
+
+
+@pytest.mark.parametrize("ending", ["", " See https://onnxruntime.ai/docs/install for help."])
+def test_a_log_pasted_as_a_quote_is_evidence_and_stays_so(opened, comment, ending):
+    issue = opened(UNKNOWN_ERROR)
+    comment(issue, f"> {SETUP_ERROR}{ending}")
+    assert issue.labels == ["onnx:setup"]
+    comment(issue, "/triage rerun")  # By now the reply holds that line too.
+    assert issue.labels == ["onnx:setup"]
+
+
+def test_a_quote_of_the_reply_is_not_evidence(service, opened, comment):
+    issue = opened(SETUP_ERROR)
+    comment(issue, textwrap.indent(said(issue)[0], "> ") + "\n\nThanks.")
+    assert service.jobs_of(issue)[-1].outcome == "skipped"
