@@ -7,6 +7,7 @@ import click
 from diagnostics.cli.diagnose import check_runtime
 from diagnostics.cli.investigation import common_options, run, tolerance_option
 from diagnostics.lab.runtimes import known_releases
+from diagnostics.versions import series
 
 
 @click.command("bisect")
@@ -26,8 +27,5 @@ def command(first: str | None, last: str | None, **settings: Any) -> None:
     are downloaded and cached. A PATH holds inputs (.npy, .npz or .pb), or the issue's text.
     """
     known = known_releases()
-    run(
-        "bisect",
-        releases=(first or known[0], last or known[-1]) if first or last else (),
-        **settings,
-    )
+    ends = (first or series(known[0]), last or known[-1])
+    run("bisect", releases=ends if first or last else (), **settings)
