@@ -14,7 +14,7 @@ from diagnostics.evidence.decode import decode, wide_encoding
 from diagnostics.evidence.document import Document, Kind
 from diagnostics.evidence.issue import MAX_ISSUE_CHARS, read_issue, split_title
 from diagnostics.evidence.sniff import Content, sniff
-from diagnostics.evidence.unpacking.readers import holds_one_file
+from diagnostics.evidence.unpacking.readers import holds_one_file, zip_holds_one_file
 from diagnostics.options import Input, IssueText, Options
 from diagnostics.quoting import code
 from diagnostics.report import Skipped
@@ -96,8 +96,9 @@ class _Collector:
 
     def _add_archive(self, path: Path) -> None:
         self._options.progress(f"Unpacking {path.name}")
-        # model.onnx.gz and model.onnx.data.gz must end up side by side.
-        into = self._scratch / "gzipped" if holds_one_file(path) else self._new_folder()
+        # A model and its data that were packed one by one must end up side by side.
+        is_lone = holds_one_file(path) or zip_holds_one_file(path)
+        into = self._scratch / "lone" if is_lone else self._new_folder()
         into.mkdir(exist_ok=True)
         try:
             files = unpack(path, into, self._allowance)

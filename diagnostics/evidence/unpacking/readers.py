@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import IO, Literal, cast
 
 from diagnostics.evidence.archives import SIGNATURE_BYTES, Format, format_of
-from diagnostics.evidence.unpacking.names import decode_name
+from diagnostics.evidence.unpacking.names import contained_path, decode_name, is_litter
 
 _CHUNK_BYTES = 2**18
 _MAX_INDEX_BYTES = 32 * 2**20
@@ -89,12 +89,16 @@ class _Metered(io.BufferedIOBase):
         return True
 
 
-def zip_is_one_thing(path: Path) -> bool:
+def _zip_names(path: Path) -> list[str]:
     try:
         with path.open("rb") as file, zipfile.ZipFile(_Metered(file)) as archive:
-            names = archive.namelist()
+            return archive.namelist()
     except (*DAMAGE, IndexTooLargeError):
-        return False  # Unpacking it will say what is wrong.
+        return []  # Unpacking it will say what is wrong.
+
+
+def zip_is_one_thing(path: Path) -> bool:
+    names = _zip_names(path)
     if not names or any(name.lower().endswith(".onnx") for name in names):
         return False
     if all(name.endswith(".npy") for name in names):
@@ -122,6 +126,11 @@ def holds_one_file(path: Path) -> bool:
                 return format_of(stream.read(SIGNATURE_BYTES)) != "tar"
         except DAMAGE:
             return False
+
+
+def zip_holds_one_file(path: Path) -> bool:
+    names = (name for name in _zip_names(path) if not name.endswith(("/", "\\")))
+    return sum(not is_litter(contained_path(name)) for name in names) == 1
 
 
 def zip_entries(file: IO[bytes]) -> Iterator[Entry]:

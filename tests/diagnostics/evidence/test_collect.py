@@ -127,3 +127,14 @@ def test_a_hugging_face_cache_gives_each_model_once_under_its_name(tmp_path, bun
     link.symlink_to(written(tmp_path / "blobs/0a3f9", model))
 
     assert [found.path for found in bundle_of(tmp_path).models] == [link]
+
+
+def test_a_model_and_its_data_that_were_zipped_one_by_one_meet(tmp_path, bundle_of, model):
+    for name, content in ("model.onnx", model), ("model.onnx.data", b"weights"):
+        with zipfile.ZipFile(tmp_path / f"{name}.zip", "w") as archive:
+            archive.writestr(name, content)
+            archive.writestr(f"__MACOSX/._{name}", b"litter")
+
+    [found] = bundle_of(*tmp_path.iterdir()).models
+
+    assert found.path.with_name("model.onnx.data").read_bytes() == b"weights"
