@@ -30,6 +30,7 @@ _NOT_EVIDENCE = re.compile(
     r"(?![\w-]*\.log$)",
     re.IGNORECASE,
 )
+_UNDECODED = re.compile(r"[\udc80-\udcff]")  # How Python holds the bad bytes in a file's name.
 _TOOL_FOLDERS = {"__pycache__", "node_modules", "site-packages"}
 
 
@@ -83,6 +84,8 @@ class _Collector:
         match sniff(path):
             case Content.ARCHIVE:
                 self._add_archive(path)
+            case Content.MODEL if _UNDECODED.search(f"{path.absolute()}{path.resolve()}"):
+                self._skip(path, "Its name or its folder's is not in UTF-8. Please rename it.")
             case Content.MODEL:
                 name = _FALSE_EXTENSION.sub("", path.name) if attached else path.name
                 self.bundle.models.append(ModelFile(path, name, attached))

@@ -1,4 +1,5 @@
 import gzip
+import sys
 import zipfile
 
 import numpy as np
@@ -138,3 +139,11 @@ def test_a_model_and_its_data_that_were_zipped_one_by_one_meet(tmp_path, bundle_
     [found] = bundle_of(*tmp_path.iterdir()).models
 
     assert found.path.with_name("model.onnx.data").read_bytes() == b"weights"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_model_whose_name_is_not_utf8_gets_the_reason(tmp_path, bundle_of, model):
+    bundle = bundle_of(written(tmp_path / "mod\udce8le.onnx", model))
+
+    assert bundle.models == []
+    assert "not in UTF-8" in bundle.skipped[0].reason
