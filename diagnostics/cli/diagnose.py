@@ -150,6 +150,8 @@ def _text_of(item: Input) -> str:
 def _status(report: Report, paths: Sequence[Path], each: bool) -> int:
     if report.cause:
         return CAUSE_NAMED
+    if report.models or report.findings:  # An archive is also named when one entry was left out.
+        return 0
     unusable = {item.name for item in report.skipped}
     return UNREADABLE if not each and all(path.name in unusable for path in paths) else 0
 

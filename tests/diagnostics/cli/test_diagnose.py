@@ -1,5 +1,6 @@
 import json
 import re
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from click.testing import CliRunner
 from bot.cli import main
 from diagnostics.pipeline import diagnose
 from diagnostics.render.markdown import render_reply
+from tests.support.models import write_model
 
 CASES = Path(__file__).parents[2] / "cases"
 FAULT, QUIET = CASES / "core-006.md", CASES / "quiet-041.md"
@@ -94,3 +96,16 @@ def test_a_bad_download_origin_is_told_in_a_sentence():
 
     assert result.exit_code == 2
     assert "ONNX_TRIAGE_EXTRA_DOWNLOAD_ORIGINS: must list origins" in result.stderr
+
+
+def test_an_archive_whose_model_was_read_is_not_an_unreadable_path(tmp_path):
+    link = tarfile.TarInfo("latest")
+    link.type = tarfile.SYMTYPE
+    with tarfile.open(tmp_path / "all.tar", "w") as archive:
+        archive.add(write_model("ok_old_opset", tmp_path), "model.onnx")
+        archive.addfile(link)
+
+    result = run("--no-run", tmp_path / "all.tar")
+
+    assert result.exit_code == 0
+    assert "is a link" in result.stdout
