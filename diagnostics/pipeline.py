@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from diagnostics.model_summary import summarise
 from diagnostics.options import Input, Options
 from diagnostics.questions import questions
 from diagnostics.ranking import named_cause, rank
-from diagnostics.report import Report
+from diagnostics.report import Report, Skipped
 from diagnostics.rules import apply_rules
 
 if TYPE_CHECKING:
@@ -49,6 +49,7 @@ def diagnose(
             stage = ModelStage(lab or stack.enter_context(Lab(options)), bundle, facts, options)
             facts = replace(facts, models=stage.examine())
             bundle.notices += stage.notices
+            bundle.skipped = _without_weights(bundle.skipped, facts)
         rulings, asks = apply_rules(facts, options.disabled_rules)
         ranked = rank(rulings, facts)
         if any(model.probe for model in facts.models):
@@ -70,3 +71,10 @@ def diagnose(
         skipped=tuple(bundle.skipped),
         notices=tuple(bundle.notices),
     )
+
+
+def _without_weights(skipped: list[Skipped], facts: Facts) -> list[Skipped]:
+    """Weights can have any name, so only a model tells that such a file was of use."""
+    files = (file for model in facts.models if model.outline for file in model.outline.data_files)
+    used = {PurePosixPath(file.location).name for file in files if file.is_whole}
+    return [item for item in skipped if item.name not in used]

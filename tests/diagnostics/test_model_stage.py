@@ -2,6 +2,8 @@
 
 import platform
 
+import numpy as np
+import onnx
 import pytest
 
 from diagnostics.lab.lab import Lab
@@ -71,3 +73,18 @@ def test_a_release_that_cannot_be_had_gives_way_to_the_installed_one(warm_lab, t
 
     assert f"The installed {installed_runtime().version} was used" in report.notices[0]
     assert installed_runtime().version in report.models[0].outcome
+
+
+def test_weights_under_any_name_are_not_called_unusable(warm_lab, tmp_path):
+    model = onnx.parser.parse_model(
+        '<ir_version: 8, opset_import: ["": 17]> g (float[64] x) => (float[64] y) {y = Add(x, w)}'
+    )
+    model.graph.initializer.append(onnx.numpy_helper.from_array(np.arange(64, dtype="f"), "w"))
+    onnx.save(
+        model, tmp_path / "m.onnx", save_as_external_data=True, location="w.bin", size_threshold=0
+    )
+    (tmp_path / "noise.bin").write_bytes(bytes(range(256)))
+
+    report = diagnose(sorted(tmp_path.iterdir()), Options(trusted=True), warm_lab)
+
+    assert [item.name for item in report.skipped] == ["noise.bin"]
