@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.model import ModelFacts
 from diagnostics.facts.signature import Event
-from diagnostics.quoting import shorten
+from diagnostics.quoting import code, shorten
 from diagnostics.ranking import Ranked, Relevance
 from diagnostics.redaction import redact
 from diagnostics.report import Evidence, Finding, Fix, Severity
@@ -29,11 +30,17 @@ def to_finding(ranked: Ranked, facts: Facts) -> Finding:
         severity=verdict.severity,
         basis=verdict.basis,
         title=verdict.title,
-        explanation=verdict.explanation,
+        explanation=verdict.explanation + _which_model(verdict.model, facts),
         evidence=tuple(dict.fromkeys(evidence)),
         fixes=tuple(dict.fromkeys(fixes)),
         aside=is_minor and not verdict.answers,
     )
+
+
+def _which_model(model: ModelFacts | None, facts: Facts) -> str:
+    if model is None or len(facts.models) == 1:
+        return ""
+    return f" This is about {code(model.place or model.name)}."
 
 
 def _quotable(item: Event | Evidence) -> Evidence:

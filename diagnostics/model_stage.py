@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -67,7 +68,11 @@ class ModelStage:
         if self._options.provider == "cuda":
             models = self.cuda.examine(self.files, models)
             self.notices += self.cuda.notices
-        return tuple(models)
+        names = Counter(file.name for file in self.files)
+        return tuple(
+            replace(model, place=file.place) if names[file.name] > 1 else model
+            for file, model in zip(self.files, models, strict=True)
+        )
 
     def _prepare(self) -> None:
         lab = self.lab

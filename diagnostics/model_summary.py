@@ -29,7 +29,7 @@ def summarise(model: ModelFacts, facts: Facts) -> ModelSummary:
         outcome += f" {_result(model.newest)}"
     if model.cuda:
         outcome += f" {_on_cuda(model.cuda)}"
-    return ModelSummary(model.name, _description(model), outcome)
+    return ModelSummary(model.place or model.name, _description(model), outcome)
 
 
 def _description(model: ModelFacts) -> str:

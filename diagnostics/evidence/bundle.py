@@ -17,6 +17,7 @@ class ModelFile:
     path: Path
     name: str  # The file name that the reporter knows, for replies and fix steps.
     attached: bool = False  # It came in an archive or a download, where weights may be left out.
+    place: str = ""  # As in "models.zip/fp16/model.onnx", to tell it from others of its name.
 
 
 @dataclass

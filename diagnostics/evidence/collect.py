@@ -69,15 +69,16 @@ class _Collector:
         if len(files) > MAX_FOLDER_FILES:
             self._skip(folder, f"It holds more than {MAX_FOLDER_FILES} files. Name the few needed.")
         else:
-            self._add_members(folder, _without_blobs(files), attached=not self._options.trusted)
+            self._add_members(folder, folder, _without_blobs(files), not self._options.trusted)
 
-    def _add_members(self, container: Path, files: list[Path], attached: bool) -> None:
-        used = [self._add_file(file, attached, member=True) for file in files]
+    def _add_members(self, container: Path, root: Path, files: list[Path], attached: bool) -> None:
+        used = [self._add_file(file, attached, _place(container, root, file)) for file in files]
         if not any(used):
             self._skip(container, "It holds no ONNX model and no log.")
 
-    def _add_file(self, path: Path, attached: bool, member: bool = False) -> bool:
-        """Whether the file was of any use."""
+    def _add_file(self, path: Path, attached: bool, place: str = "") -> bool:
+        """Whether the file was of any use. A member of a folder or an archive has a `place`."""
+        member = bool(place)
         if path.absolute() in self._seen:
             return True
         self._seen.add(path.absolute())
@@ -88,7 +89,8 @@ class _Collector:
                 self._skip(path, "Its name or its folder's is not in UTF-8. Please rename it.")
             case Content.MODEL:
                 name = _FALSE_EXTENSION.sub("", path.name) if attached else path.name
-                self.bundle.models.append(ModelFile(path, name, attached))
+                place = place or (name if attached else path.as_posix())
+                self.bundle.models.append(ModelFile(path, name, attached, place))
             case Content.TENSOR:
                 self.bundle.tensors.append(path)
             case Content.TEXT if not (member and _NOT_EVIDENCE.match(path.name)):
@@ -108,9 +110,9 @@ class _Collector:
         except ArchiveError as error:
             self._skip(path, str(error))
             for file in error.unpacked:
-                self._add_file(file, attached=True, member=True)
+                self._add_file(file, attached=True, place=_place(path, into, file))
         else:
-            self._add_members(path, files, attached=True)
+            self._add_members(path, into, files, attached=True)
 
     def _new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self._scratch))
@@ -148,6 +150,10 @@ class _Collector:
 
     def _add_log(self, source: str, text: str) -> None:
         self.bundle.documents.append(Document.from_lines(source, Kind.LOG, clean(text)))
+
+
+def _place(container: Path, root: Path, member: Path) -> str:
+    return (container.name / member.relative_to(root)).as_posix()
 
 
 def _is_issue(path: Path, text: str, brought_along: bool) -> bool:

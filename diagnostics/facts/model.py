@@ -324,6 +324,7 @@ class ModelFacts:
     newest: Probe | None = None  # On the newest release, tried when an older one fails.
     cuda: CudaRun | None = None
     not_run: str = ""  # Why there is no outline or no probe: a clause.
+    place: str = ""  # Its name with its folders, where another model has the same name.
 
     @property
     def trials(self) -> tuple[Trial, ...]:

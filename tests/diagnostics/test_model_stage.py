@@ -1,6 +1,7 @@
 """Models run on the reporter's release, and then on the newest."""
 
 import platform
+import zipfile
 
 import numpy as np
 import onnx
@@ -88,3 +89,16 @@ def test_weights_under_any_name_are_not_called_unusable(warm_lab, tmp_path):
     report = diagnose(sorted(tmp_path.iterdir()), Options(trusted=True), warm_lab)
 
     assert [item.name for item in report.skipped] == ["noise.bin"]
+
+
+def test_two_models_of_one_name_are_told_apart(warm_lab, tmp_path):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.write(write_model("ok_old_opset", tmp_path), "fp32/model.onnx")
+        archive.write(write_model("where_bool", tmp_path), "fp16/model.onnx")
+
+    report = diagnose([tmp_path / "all.zip"], Options(trusted=True), warm_lab)
+
+    names = [model.name for model in report.models]
+    assert names == ["all.zip/fp32/model.onnx", "all.zip/fp16/model.onnx"]
+    assert report.findings[0].explanation.endswith("This is about `all.zip/fp16/model.onnx`.")
+    assert report.findings[0].fixes[0].verification
