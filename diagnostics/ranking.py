@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from diagnostics.causes import Cause
 from diagnostics.evidence.document import Kind
+from diagnostics.facts.alibi import works_on_the_cpu, works_unoptimized
 from diagnostics.facts.errors.crash import RAISED, RUNTIME_ERROR, is_root_exception
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.model import ModelFacts
@@ -18,6 +19,7 @@ _TITLE_ECHO_CHARS = 24
 _ERROR_ENDING_WORDS = 8
 _WORD = re.compile(r"[A-Za-z]+")
 _WRITTEN = (Kind.TITLE, Kind.PROSE)
+_MODELS_FAULT = (Cause.GRAPH_INVALID, Cause.TYPE_CONSTRAINT, Cause.BAKED_SHAPE)
 
 
 class Relevance(IntEnum):
@@ -42,6 +44,7 @@ class Ranked:
 def rank(rulings: Iterable[Ruling], facts: Facts) -> list[Ranked]:
     """The rulings worth reporting, the leading one first."""
     ranked = [Ranked(_hedged(ruling), _relevance(ruling, facts)) for ruling in rulings]
+    ranked = [item for item in ranked if not _is_refuted(item.ruling, facts)]
     ranked = sorted(_without_symptoms(ranked), key=lambda item: _order(item, facts))
     return sorted(_each_cause_once(ranked), key=lambda item: _order(item, facts))
 
@@ -64,6 +67,14 @@ def _hedged(ruling: Ruling) -> Ruling:
     if verdict.model or not events or not all(retold):
         return ruling
     return replace(ruling, verdict=replace(verdict, basis=Basis.LIKELY))
+
+
+def _is_refuted(ruling: Ruling, facts: Facts) -> bool:
+    """A model that works without the optimizer, or on another provider, is not what is wrong."""
+    cause = ruling.rule.cause
+    if ruling.verdict.model or cause not in (*_MODELS_FAULT, Cause.OUTPUT_MISMATCH):
+        return False
+    return works_unoptimized(facts) or (cause in _MODELS_FAULT and works_on_the_cpu(facts))
 
 
 def _reported_event(ruling: Ruling, facts: Facts) -> Event | None:

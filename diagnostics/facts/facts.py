@@ -26,6 +26,7 @@ _ONNX = Signature(
     r"use_external_data_format",
     r"\bdynamic_axes\b",
     r"only API versions \[1, \d+\] are supported in this build",
+    r"serialized model is larger than the 2GiB limit",
 )
 _REQUEST_TITLE = Signature(
     r"^\W*(?:feature[ _-]?request|feature|feat|enhancement|proposal|rfc|documentation|"

@@ -21,7 +21,8 @@ _WISH = Signature(
 )
 # A task, an enquiry or an announcement, unless the title says that something goes wrong.
 _NO_COMPLAINT = Signature(
-    r"^\W*(?:update|bump|document|drop|remove|enable|consider|sharing|announcing)\b",
+    r"^\W*(?:update|bump|document|drop|remove|enable|consider|sharing|announcing|i made|"
+    r"benchmark results)\b",
     r"^\W*(?:does|do|is|are|will)\b[^\n]*\b(?:support\w*|available|possible|planned)\b",
     r"^\W*(?:any|is there|where (?:can|to|is)|can (?:i|you|we) (?:use|get|share|provide))\b",
     r"\bsupport\W*$",

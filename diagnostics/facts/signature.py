@@ -14,6 +14,7 @@ from diagnostics.report import Evidence
 
 MAX_EVENTS = 200  # For each wording and document: a log repeats itself.
 _CONTEXT_BYTES = 140
+_LOOSENED = {" ": r"(?:\s+)", r"[^.\n]": r"(?:[^.\n]|\.\w)"}
 
 _TOKEN = re.compile(
     r"[A-Za-z]+|\\[pPx]\{[^}]*\}|\\x..|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\{\d+,?\d*\}|.",
@@ -88,7 +89,8 @@ class Signature:
     """The wordings of one error, as RE2 patterns.
 
     Case is ignored, `^` and `$` match at each line, and a space matches any run of white space,
-    line breaks too. A wording is compiled and run only on pages that hold its literal words.
+    line breaks too. `[^.\\n]` stays within a sentence, so it passes the dot in "2.6" or "a.onnx".
+    A wording is compiled and run only on pages that hold its literal words.
     """
 
     def __init__(self, *wordings: str) -> None:
@@ -136,7 +138,7 @@ class _Wording:
 
     @cached_property
     def regex(self) -> Any:
-        loose = "".join(r"(?:\s+)" if token == " " else token for token in self._tokens)
+        loose = "".join(_LOOSENED.get(token, token) for token in self._tokens)
         return re2.compile(f"(?im){loose}".encode())
 
     def _may_match(self, vocabulary: bytes) -> bool:

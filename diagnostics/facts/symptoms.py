@@ -27,7 +27,8 @@ from diagnostics.facts.words.results import (
 from diagnostics.facts.words.speed import SLOW, SPEED_TOPIC, TIMING, TWO_TIMES
 
 _FRAMEWORK = Signature(
-    r"torch|tensorflow|keras|paddle|sklearn|scikit|lightgbm|xgboost|\b(?:pth?|tf|original|python|"
+    r"torch|tensorflow|tf2onnx|keras|paddle|sklearn|scikit|lightgbm|xgboost|"
+    r"\b(?:pth?|tf|original|python|"
     r"cpu|fp32|float32)\b"
 )
 _ONNX_SIDE = Signature(r"(?:^|[^-])onnx|\bort\b|tensorrt")
@@ -36,14 +37,14 @@ _NOT_OF_RESULTS = Signature(
 )
 _DOES_NOT_RUN = Signature(
     r"\b(?:errors?|exception|crash\w*|fail\w*|cannot|can't|unable|load\w*|hangs?|memory|how (?:to|"
-    r"do|can))\b|报错|失败"
+    r"do|can))\b|\b(?:mean|interpret|decode|postprocess)\w*|报错|失败|如何|怎么"
 )
 
 
 _ORIGINAL = Signature(
     r"torch|tensorflow|keras|paddle|mxnet|hugging ?face|transformers|转|导出|原模型|변환",
     r"\b(?:pth?|pb|ckpt|checkpoint|tf|original|export\w*|conver[ts]\w*)\b",
-    r"\b(?:in|with|from|than|and|vs) python(?:$|\W\D)|"
+    r"\b(?:in|with|from|than|and|vs|match|to) python(?:$|\W\D)|"
     r"\bpython (?:result|output|version is|code|api)",
 )
 _EXPORT_CALL = Signature(r"onnx\.export\(", r"tf2onnx", r"InferenceSession", r"Ort::Session")
@@ -87,11 +88,11 @@ def slowness(facts: Facts) -> Event | None:
     if slow := described(facts, SLOW):
         means_accuracy = wrong and "performance" in slow.text.lower() and not facts.says(TIMING)
         return None if means_accuracy or _is_upstaged(slow, wrong) else slow
-    if not wrong and facts.titled(_ONNX_SIDE) and (times := described(facts, TWO_TIMES)):
-        return times
-    topic = described(facts, SPEED_TOPIC)
-    # "Performance" also means accuracy.
-    return topic if topic and topic.document.kind is Kind.TITLE and not wrong else None
+    if wrong:
+        return None  # "Performance" also means accuracy.
+    if (topic := described(facts, SPEED_TOPIC)) and topic.document.kind is Kind.TITLE:
+        return topic
+    return described(facts, TWO_TIMES) if facts.titled(_ONNX_SIDE) else None
 
 
 def _blames_a_library(facts: Facts) -> bool:
@@ -124,6 +125,7 @@ def _wrong_results(facts: Facts) -> Event | None:
         described(facts, PLAINLY_WRONG),
         described(facts, NAN, RESULT_WORDS),
         _two_scores(facts),
+        _title_says_of_what(facts),
     )
     events = [event for event in found if event]
     return min(
@@ -131,6 +133,13 @@ def _wrong_results(facts: Facts) -> Event | None:
         key=lambda event: (event.described, event.document.kind is not Kind.TITLE),
         default=None,
     )
+
+
+def _title_says_of_what(facts: Facts) -> Event | None:
+    """Under the title "ONNX results", a bare "much worse" is said of those."""
+    if not (facts.titled(RESULT_WORDS) and facts.titled(_ONNX_MODEL)):
+        return None
+    return described(facts, IS_WRONG, _ONNX_SIDE)
 
 
 def _two_scores(facts: Facts) -> Event | None:
@@ -145,7 +154,8 @@ def only_baseline_is_right(facts: Facts, baseline: Signature) -> Event | None:
     """As in "the float32 model is fine", where nothing fails or is slow: so the other is wrong."""
     if not model_runs(facts) or facts.says(_DOES_NOT_RUN):
         return None
-    if slowness(facts) or _blames_a_library(facts) or not facts.says(SOMETHING_IS_OFF):
+    is_off = facts.says(SOMETHING_IS_OFF) or facts.titled(RESULT_WORDS)
+    if not is_off or slowness(facts) or _blames_a_library(facts):
         return None
     return described(facts, FINE, baseline)
 

@@ -26,6 +26,7 @@ _CLUES = (
             rf"CUDA ?[/&] ?cuDNN(?: versions?)?(?:[ \t*:]|\[e\.?g[^\]\n]*\])*"
             rf"v?(?P<cuda>{_V}|1\d\b)"
             r"(?:[ \t]*(?:[/,+&]|and)[ \t]*v?(?P<cudnn>[7-9](?:\.\d+)*))?",
+            rf"Diagnostic Run torch\.onnx\.export version (?P<torch>{_V})",
             rf"CUDA used to build PyTorch: (?P<torch_cuda>{_V})",
             rf"cannot be run in NumPy (?P<numpy>{_V})",
             r"cuDNN version\W+(?P<cudnn_number>[7-9]\d{3,4})\b",
@@ -55,6 +56,7 @@ _CLUES = (
         Weight.HINT,
         Signature(
             r"[/\\]python(?P<python_number>3\d\d?)[/\\.]",
+            r"[-_/\\]py(?P<python_number>3\d\d?)[-_/\\]",
             r"[-.]cp(?:ython-)?(?P<python_number>3\d\d?)m?-",
             rf"[/\\]versions[/\\](?P<python>3\.{_V})[/\\]",
             rf"CUDA[/\\]v(?P<cuda>{_V})",

@@ -18,7 +18,7 @@ _FILLER = (
     r"(?:[ \t*_`'\":=|@,>-]|\([^)\d\n][^)\n]*\)|\[e\.?g[^\]\n]*\]|\.__version__\)?"
     r"|version[ae]?|versi[oó]n|ver\.?"
     r"|is|was|of|for[ ]\w+|or[ ]commit[ ]id|installed|used|release|package|nightly|toolkit|runtime"
-    r"|gpu|cpu|lib(?:rary)?|[版本号是为為]|バージョン|버전|версия)*"
+    r"|gpu|cpu|lib(?:rary)?|[的版本号是为為]|バージョン|버전|версия)*"
 )
 _VALUE_BELOW = r"(?P<below>\n[\s`*'-]*)?"
 _FLAVOURS = (
@@ -45,16 +45,26 @@ _PRODUCTS = {
 _SIGNATURES = {
     key: Signature(
         *(
-            rf"{name}(?P<filler>{_FILLER}){_VALUE_BELOW}\(?v?(?P<version>{version})(?:$|\D)"
+            rf"{name}(?P<filler>{_FILLER}){_VALUE_BELOW}(?:[(\[](?:version )?)?v?"
+            rf"(?P<version>{version})(?:$|\D)"
             for name in names
         )
     )
     for key, (names, version) in _PRODUCTS.items()
 }
+_IN_OTHER_ORDERS = {
+    key: Signature(
+        rf"\bversion (?P<version>{version}) of {names[0]}\b",
+        rf"(?:from {names[0]}|{names[0]} from) v?{version} to v?(?P<version>{version})",
+    )
+    for key, (names, version) in _PRODUCTS.items()
+    if key in ("onnxruntime", "torch", "cuda")
+}
 
 _NOT_INSTALLED_BEFORE = re.compile(
     r"(?:requires?|required|needs?|expects?|since|until|least|up to|supports?|recommend\w*|e\.g\W*"
     r"|unless[^.]*|compiled using|uninstall\w*|existing installation|(?:up|down)grade to"
+    r"|removed|(?:upgrad|downgrad|switch|mov)(?:ed|ing) from|instead of"
     r"|prior to|before|(?:works?|worked|working|fine|ok|ran)(?: \w+)? (?:with|on|in|under)"
     r"|, for)\W{1,4}$",
     re.IGNORECASE,
@@ -79,6 +89,9 @@ def stated_versions(documents: Sequence[Document]) -> Iterator[Mention]:
         for event in events(signature, documents):
             if weight := _weigh(key, event):
                 yield Mention(_meant_key(key, event), event["version"], weight, event)
+    for key, signature in _IN_OTHER_ORDERS.items():
+        for event in events(signature, documents):
+            yield Mention(key, event["version"], Weight.SENTENCE, event)
 
 
 def _meant_key(key: str, event: Event) -> str:

@@ -10,9 +10,10 @@ from diagnostics.facts.signature import Signature
 
 _OS_NAME = Signature(
     r"\b(?:(?P<android>android)|(?P<ios>ios|iphone|ipad(?:os)?)"
-    r"|(?P<macos>mac[ ]?os[ ]?x?|os[ ]?x|darwin|macbook|mac|apple[ ]silicon)"
+    r"|(?P<macos>mac[ ]?os[ ]?x?|os[ ]?x|darwin|macbook|mac|apple[ ]silicon|sonoma|ventura)"
     r"|(?P<linux>linux|ubuntu|debian|centos|fedora|rhel|red[ ]?hat|manjaro|nixos|pop!_os|alpine"
-    r"|raspbian|raspberry[ ]pi|jetpack|jetson|wsl|colab|arch[ ]?linux|opensuse)"
+    r"|raspbian|raspberry[ ]pi|jetpack|jetson|wsl|colab|arch[ ]?linux|opensuse"
+    r"|unraid|truenas|rocky|amazon[ ]?linux|kaggle)"
     r"|(?P<windows>windows|win[ ]?(?:7|10|11|64)))(?:\d|\b)"
 )
 _OS_LABEL = re.compile(
@@ -36,8 +37,12 @@ def _api_field(binding: str, answer: str) -> Clue:
 _OS_TRACES = (
     _implies("os", "android", r"/data/app/", r"AndroidRuntime", r"\blogcat\b", r"\.apk\b"),
     _implies("os", "windows", r"\b[A-Z]:[\\/]+\w", r"\.dll\b", r"DLL load failed", r"win_amd64"),
-    _implies("os", "windows", r"\[MSC v\.\d", r"\.exe\b"),
+    _implies("os", "windows", r"\[MSC v\.\d", r"\.exe\b", r"\bwin-(?:x64|x86|arm64)\b"),
+    _implies("os", "linux", r"/onnxruntime_src/", r"linux[-_](?:x64|x86_64|aarch64|gnu)"),
     _implies("os", "macos", r"(?:^|[^:])/Users/", r"\.dylib\b", r"/opt/homebrew", r"macosx_"),
+    _implies("os", "linux", r"/opt/conda/", r"/root/", r"/content/drive", r"-ubuntu\d\d"),
+    _implies("os", "windows", r"lib\\+site-packages"),
+    _implies("os", "android", r"arm64-v8a", r"安卓"),
     _implies("os", "macos", r"/var/folders/", r"/Library/Frameworks/Python"),
     _implies("os", "ios", r"/var/(?:mobile|containers)/"),
     _implies("os", "linux", r"/home/", r"/dist-packages", r"\blib[\w-]+\.so\b", r"/usr/lib"),

@@ -1,5 +1,6 @@
 """A file does not parse as an ONNX model."""
 
+from diagnostics.facts.errors.frames import cut_off_in
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.once import once_per_report
 from diagnostics.facts.prose import complaint
@@ -30,6 +31,7 @@ UNPARSED_PROTOBUF = Signature(
     r"Protobuf decoding consumed too few bytes",
     r"Unexpected end-group tag: Not all data was converted",
 )
+_FRAMES = Signature(r"\bproto\.ParseFromString\(")
 _RETOLD = Signature(
     r"(?:onnx|downloaded model)\W? (?:file |model )?(?:is|was|seems|looks|appears|got) (?:to be )?"
     r"(?:corrupt|truncated|damaged|an? (?:git[ -])?lfs pointer)",
@@ -43,4 +45,4 @@ _RETOLD = Signature(
 def unparsed(facts: Facts) -> Event | None:
     if (event := facts.find(UNPARSED)) or not facts.about_onnx:
         return event
-    return facts.find(UNPARSED_PROTOBUF) or complaint(facts, _RETOLD)
+    return facts.find(UNPARSED_PROTOBUF) or cut_off_in(facts, _FRAMES) or complaint(facts, _RETOLD)

@@ -27,7 +27,7 @@ DIFFERS = Signature(
     r"\b(?:results?|outputs?|predictions?) (?:\w+ )?change[sd]? (?:after|when|once|with)\b",
     r"(?:cannot|can't|unable to) reproduce (?:\w+ ){0,3}results",
     r"不一致|不一样|不同|对不上|对不齐|差异|不符|有出入|差别|差距|相差|误差|偏差|变了",
-    r"差[得的]?(?:很|太|好|比?较)[多大远]|異な|違[ういっ]|다[르릅른름]|달라",
+    r"差了|差[得的]?(?:很|太|好|比?较)[多大远]|異な|違[ういっ]|다[르릅른름]|달라",
     r"diferent|diferenc|distint[oa]s|différen|unterschied|отлича|разные|не совпада",
 )
 IS_WRONG = Signature(
@@ -39,7 +39,7 @@ IS_WRONG = Signature(
     r"[^.\n]{0,50}\b(?:drop\w*|los[st]|lower|low|declin\w+|plummet\w*|tanks|degrad\w+|"
     r"decreas\w+|reduc\w+|f[ae]lls?|collaps\w+|suffers|random|gap)\b",
     r"\b(?:drop\w*|los[se]\w*|lost|lower\w*|low|degrad\w+|decreas\w+|reduc\w+|ruins?|destroys?|"
-    r"hurts?) (?:\w+ ){0,2}(?:accuracy|precision|quality|(?-i:mAP))\b",
+    r"hurts?) (?:\w+ ){0,2}(?:accuracy|precision|quality|confidences?|(?-i:mAP))\b",
     r"\b(?:declin\w+|drop|loss|degradation|decrease|gap) (?:in|of) (?:\w+ )?(?:accuracy|precision|"
     r"quality)",
     r"\b(?:accuracy|confidences?|scores?)\b[^.\n]{0,30}\b(?:go(?:es)? down|went down|(?:becomes?|"
@@ -49,9 +49,9 @@ IS_WRONG = Signature(
     r"\b(?:is|are|only|just|pure) noise\b|\bmakes? no sense",
     r"\bdegrad\w+\b[^.\n]{0,30}\b(?:when|after) (?:export|conver)",
     r"结果错误|不对|不正确|不准|下降|变差|很差|较差|掉点|损失|降低|异常|乱码",
-    r"\b(?:blank|blurry|distorted|robotic|noisy|muffled|washed out|all the same)\b",
+    r"\b(?:blank|blurry|distorted|robotic|noisy|muffled|washed out|all the same|duplicated)\b",
     r"\b(?:fewer|misses|missed|random) (?:\w+ )?(?:objects|boxes|detections|classes|predictions)\b",
-    r"为空|(?:识别|检测)不[出到了]|漏检|误检|错乱",
+    r"为空|(?:识别|检测)不[出到了]|漏检|误检|错乱|偏移",
     r"落ち|低下|おかしい|떨어|неверн|неправильн|хуже",
 )
 PLAINLY_WRONG = Signature(
@@ -85,7 +85,7 @@ FINE = Signature(
     r"\b(?:is|are|was|were|works?|worked|runs?|looks?) (?:\w+ )?(?:fine|ok|okay|well|good|"
     r"correct\w*|right|properly|perfect\w*|normal\w*|accurate)\b",
     r"\b(?:correct|right|normal|good) (?:results?|outputs?|numbers|place)\b|\b(?:properly|"
-    r"correctly)\b|正常|正确",
+    r"correctly)\b|正常|正确|没问题",
 )
 SOMETHING_IS_OFF = Signature(
     r"\b(?:but|however|while|whereas|only|problem|issue|invalid|silence|repeats?)\b|但|问题"
@@ -96,7 +96,9 @@ FINDS_NOTHING = Signature(
     r"no longer) detect",
     r"\b(?:confidences?|scores?|outputs?|results?|probabilities)\b[^.\n]{0,30}\b(?:is|are|as|all|"
     r"always|becomes?) (?:0|zeros?)(?:[^.\d]|\.\s|$)",
-    r"\bdetections (?:vanish|disappear)|\ball[ -]zeros?\b|检测不到|全是 ?0|全为 ?0|都是 ?0",
+    r"\baccuracy (?:is |of )?0(?:$|\s|%)",
+    r"\b(?:detections|boxes) (?:vanish|disappear)|\ball[ -]zeros?\b|检测不到|全是 ?0|全为 ?0|"
+    r"都是 ?0",
 )
 FAILED_TOLERANCE = Signature(
     r"Not equal to tolerance rtol",

@@ -5,7 +5,7 @@ from diagnostics.facts.signature import Signature
 SLOW = Signature(
     r"(?P<skip>\b(?:download\w*|build|install\w*|import|export\w*|compil\w+) (?:is |"
     r"was )?(?:\w+ )?)?\b(?:slow(?:er|ly|ness|s|ed|down|est)?|"
-    r"sluggish)\b(?P<skip_growth> (?:increas|grow|ris|leak|fill|climb))?",
+    r"sluggish|laggy)\b(?P<skip_growth> (?:increas|grow|ris|leak|fill|climb))?",
     r"(?:\bno|\bnot|n't|\bhardly|\bbarely|\bwithout) (?:\w+ ){0,2}(?:faster|quicker|"
     r"speed[ -]?ups?|accelerat\w+|(?:speed|performance) (?:gain|improvement|benefit))",
     r"\b(?:takes?|took|taking|needs?|costs?|spends?)\b[^.\n]{0,40}\b(?:longer|too long|as long|"
@@ -30,7 +30,10 @@ SLOW = Signature(
     r"速度[^\n]{0,12}(?:不如|下降|没有|一样)",
     r"느리|遅い|медленн|\blent[oae]\b|langsam",
 )
-TWO_TIMES = Signature(r"\d ?(?:ms|fps|毫秒)(?:[^a-z\n][^\n]{0,60})\d ?(?:ms|fps|毫秒)")
+TWO_TIMES = Signature(
+    r"\d ?(?:ms|fps|毫秒)(?:[^a-z][^\n]{0,60})\d ?(?:ms|fps|毫秒)",
+    r"\btakes? \d+(?:\.\d+)? ?(?:x|times)\b",
+)
 SPEED_TOPIC = Signature(
     r"(?P<skip>\[)?\bperformance\b(?P<skip_tool> (?:test|tool|tuning))?",
     r"\b(?:speed|latency|throughput|fps|(?:infer\w*|execution|prediction|running) time)\b|"

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
+from diagnostics.facts.errors.frames import cut_off_in
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.exporting import use_torchscript
 from diagnostics.quoting import code
-from diagnostics.report import Fix
+from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
 DATA_DEPENDENT = Signature(
@@ -24,6 +25,10 @@ DATA_DEPENDENT = Signature(
     r"Unsupported:? Tensor\.item",
     r"Tried to use data-dependent value",
 )
+FRAMES = Signature(
+    r"sym_node\.py\W+line \d+, in guard_(?:bool|int|float|size_oblivious)",
+    r"_make_data_dependent_error",
+)
 BLAMED_LINE = Signature(
     r"The following call raised this error:\s+File [^\n]+\n\s*(?P<source>[^\n]+)"
 )
@@ -31,7 +36,8 @@ BLAMED_LINE = Signature(
 
 @rule(Cause.EXPORT_DATA_DEPENDENT, supersedes=["graph-capture-failed"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(DATA_DEPENDENT)) or not facts.about_onnx:
+    error = facts.find(DATA_DEPENDENT) or cut_off_in(facts, FRAMES)
+    if not error or not facts.about_onnx:
         return
     blamed = facts.find(BLAMED_LINE)
     where = f" The line is {code(blamed['source'])}." if blamed else ""
@@ -54,6 +60,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             f"`.item()` or slice that depends on data.{where}"
         ),
         evidence=[error],
+        basis=Basis.LIKELY if error.described else Basis.CERTAIN,
         fixes=[
             use_torchscript(
                 "It keeps only the branches that the example takes, so test the result on other "

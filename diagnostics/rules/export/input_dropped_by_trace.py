@@ -21,7 +21,7 @@ DROPPED = Signature(
     r"\bonly (?:exports?|has|shows?|keeps?) (?:1|one|the first) input",
     r"\b(?:graph|model|onnx|netron)\b[^.\n]{0,30}\b(?:only|just|nothing but) (?:an? |"
     r"one )?(?:single )?`?constant",
-    r"输入[^\n]{0,10}(?:消失|丢失|不见|少了)|没有输入",
+    r"输入[^\n]{0,10}(?:消失|丢失|不见|少了)|没有输入|少了[^\n]{0,4}输入",
 )
 NO_DEPENDENCE = Signature(r"did not have observable data dependence with trace inputs")
 TORCH = Signature(r"torch")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
-from diagnostics.facts.errors.exporting import export_error, line_at_fault
+from diagnostics.facts.errors.exporting import export_error, is_exporting, line_at_fault
+from diagnostics.facts.errors.frames import cut_off_in
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.exporting import TRACE_INSTEAD, use_dynamo
@@ -26,11 +27,14 @@ NOT_SCRIPTABLE = Signature(
 ANY_COMPILE_ERROR = Signature(
     r"undefined value (?P<what>\w+):", r"is being compiled since it was called from"
 )
+FRAMES = Signature(r"torch[/\\]jit[/\\]frontend\.py\W+line")
 
 
 @rule(Cause.EXPORT_SCRIPT_TYPE)
 def check(facts: Facts) -> Iterator[Verdict]:
-    general = export_error(facts, ANY_COMPILE_ERROR)
+    general = export_error(facts, ANY_COMPILE_ERROR) or (
+        is_exporting(facts) and cut_off_in(facts, FRAMES)
+    )
     # Any rule that knows the message ranks higher than the general case.
     if not (error := export_error(facts, NOT_SCRIPTABLE) or (general and general.as_description())):
         return

@@ -37,6 +37,8 @@ STUCK = Signature(
     r"\bonly (?:\w+ ){0,3}(?:for|on|with) the (?:\w+ ){1,2}(?:used|given|passed) "
     r"(?:\w+ ){0,2}export",
     r"只有[^\n]{0,16}(?:导出|转换|2onnx)[^\n]{0,16}(?:正确|正常|对|一致)",
+    r"\bchanging the (?:\w+ )?input has no effect|\bbecomes? (?:a )?constant (?:after|in|when)\b",
+    r"\balways (?:returns?|gives?|outputs?) the \w+ of the (?:dummy|example)",
 )
 TRACED = Signature(r"torch", r"导出", r"\btrac(?:e|ed|ing|er)")
 ABOUT_WARNING = Signature(r"TracerWarning|trace to be incorrect|warning|警告")

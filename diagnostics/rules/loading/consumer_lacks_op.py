@@ -64,6 +64,7 @@ _ANY_CONSUMER = Signature(
     rf"onnx2(?:keras|caffe|tflite)(?s:.*?)KeyError: '{_OP}'",
 )
 _TYPE_WORD = Signature(r"\b(?:double|b?float\d*|fp16|u?int\d+|bool|dynamic)\b")
+_CARRIES_ON = Signature(r"warning", r"\[[WIV]:onnxruntime", r"fall\w* ?back")
 _REMEDIES = {
     "ncnn": "Convert with `pnnx` instead of `onnx2ncnn`.",
     "Unity": "Move from Barracuda to Sentis (Inference Engine), or upgrade it.",
@@ -127,7 +128,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
 def _in_other_words(facts: Facts) -> tuple[str, Event | None]:
     consumer = consumer_named(facts)
     logged = (event for event in facts.find_all(_ANY_CONSUMER) if operator(event["op"]))
-    if error := next(logged, None):
+    if error := next((event for event in logged if not _CARRIES_ON.search(event.line)), None):
         return consumer or "the consumer", None if facts.is_request else error
     said = complaint(facts, UNSUPPORTED) if consumer else None
     if not said or _TYPE_WORD.search(sentence := sentence_of(said)):

@@ -28,6 +28,7 @@ _ABSENT = Signature(
     r"(?:onnx2trt_utils|weightUtils|WeightsContext)\.cpp:\d+: Failed to open "
     r"file:[ \t]*(?P<path>\S*)",
     r"externally stored data in file \((?P<path>[^,\n]+), offset",
+    r"(?:cannot|could not|unable to) (?:open|find) \W?(?P<path>[^\s\"']*onnx[._]data)\b",
     r"Failed to open external tensor data file",
     r"Canonicalizing ONNX external data path \W(?P<path>[^\"\n]+)",
     r"GetFileSizeEx (?P<path>[^\n]+?) fail, errcode",

@@ -13,7 +13,9 @@ from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
 
-@rule(Cause.QUANTIZATION_PROBLEM, supersedes=[Cause.PERFORMANCE_QUESTION])
+@rule(
+    Cause.QUANTIZATION_PROBLEM, supersedes=[Cause.PERFORMANCE_QUESTION, "node-without-gpu-kernel"]
+)
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (is_quantized(facts) and (slow := slowness(facts))):
         return

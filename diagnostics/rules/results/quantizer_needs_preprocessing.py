@@ -29,7 +29,10 @@ QUANTIZER = Signature(
     r"ORTQuantizer",
 )
 OTHER_CAUSE = Signature(
-    r"2 ?GB|maximum protobuf|No module named|cannot import|No such file|MemoryError"
+    r"2 ?GB|maximum protobuf|No module named|cannot import|No such file|MemoryError",
+    # A slip in the call, before the graph is looked at.
+    r"(?:Name|Syntax|Permission|Unicode\w+)Error: ",
+    r"TypeError: (?:expected str|stat: path|[\w.]+\(\) (?:missing|takes|got)|Can't instantiate)",
 )
 
 

@@ -16,7 +16,7 @@ TORCH_TIMING = Signature(r"torch")
 SYNCHRONIZED = Signature(r"synchronize")
 IDLE_GPU = Signature(
     r"\blow gpu (?:usage|utili[sz]ation)|\bgpu (?:usage|utili[sz]ation)\b[^.\n]{0,20}\b(?:low|"
-    r"only)\b"
+    r"only|zero)\b"
 )
 
 

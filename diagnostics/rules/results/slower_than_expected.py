@@ -11,7 +11,7 @@ from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described
 from diagnostics.facts.signature import Signature
 from diagnostics.facts.symptoms import slowness
-from diagnostics.facts.words.speed import SLOW
+from diagnostics.facts.words.speed import SLOW, TWO_TIMES
 from diagnostics.facts.workload import TRANSFORMER
 from diagnostics.fixes.tuning import WARM_UP, fuse_attention, profile
 from diagnostics.report import Basis, Fix
@@ -32,7 +32,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     in_title = facts.titled(INFERENCE) and (
         slow.document.kind is Kind.TITLE or facts.titled(TIMING)
     )
-    if not (in_title or described(facts, SLOW, INFERENCE)):
+    if not (in_title or described(facts, SLOW, INFERENCE) or TWO_TIMES.search(slow.text)):
         return
     tune = Fix(
         "Try `intra_op_num_threads` from 1 up to the number of physical cores, and leave graph "

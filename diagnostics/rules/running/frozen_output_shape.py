@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.crash import RAISED
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import is_about_something_else
 from diagnostics.facts.signature import Signature
+from diagnostics.facts.symptoms import slowness
 from diagnostics.fixes.repairs.stale_annotations import RefreshAnnotations
 from diagnostics.quoting import code
 from diagnostics.report import Fix, Severity
@@ -15,7 +17,10 @@ _DIFFERS = Signature(
     r"Expected shape from model of (?P<declared>\{[-\d,]*\}) does not match actual shape of "
     r"(?P<actual>\{[\d,]*\}) for output (?P<name>[\w./:-]+)"
 )
-_ASKED_ABOUT = Signature(r"\b(?:warnings?|shapes?|batch\w*|dynamic|VerifyOutputSizes)\b")
+_ASKED_ABOUT = Signature(
+    r"\b(?:warnings?|shapes?|batch\w*|dynamic (?:ax[ei]s|input|output|size|length)|"
+    r"VerifyOutputSizes)\b"
+)
 
 
 @rule(Cause.BAKED_SHAPE)
@@ -23,7 +28,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(_DIFFERS)):
         return
     # Many logs hold this warning beside the failure that they are about.
-    is_the_topic = facts.titled(_ASKED_ABOUT) and not facts.find(RAISED)
+    has_other_topic = facts.find(RAISED) or is_about_something_else(facts) or slowness(facts)
+    is_the_topic = facts.titled(_ASKED_ABOUT) and not has_other_topic
     name = code(error["name"])
     yield Verdict(
         title=f"The output {name} is declared with a fixed size",

@@ -21,7 +21,7 @@ PARTITIONS = Signature(
 FORBIDDEN = Signature(
     r"assigned to the default CPU EP, but fallback to CPU EP has been explicitly disabled"
 )
-ASKS = Signature(r"partition|\bwarn\w*|fall\w* ?back|\bcpu\b")
+ASKS = Signature(r"partition|\bwarn\w*|fall\w* ?back|\bcpu\b|\bnodes\b")
 
 
 @rule(Cause.CPU_FALLBACK, supersedes=["shape-nodes-on-cpu", Cause.PERFORMANCE_QUESTION])

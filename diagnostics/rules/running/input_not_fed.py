@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.feeds import names_in
+from diagnostics.facts.errors.frames import cut_off_in
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.bindings import in_binding, list_inputs
@@ -26,6 +27,7 @@ _NOT_FED = Signature(
     r"onnxruntime[/\\]modeling\w*\.py(?:[^\n]*\n){1,4}\W*KeyError: '"
     r"(?P<missing>token_type_ids|position_ids|attention_mask)'",
 )
+_FRAMES = Signature(r"onnxruntime_inference_collection\.py\W+line \d+, in _validate_input")
 _GENERIC = ("missing input:", "missing required", "but got", "required by")
 # How to make the inputs that tokenizers and generation loops leave out.
 _USUAL_VALUES = {
@@ -43,7 +45,7 @@ _USUAL_VALUES = {
 
 @rule(Cause.INPUT_NAME_MISMATCH)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(_NOT_FED)):
+    if not (error := facts.find(_NOT_FED) or cut_off_in(facts, _FRAMES)):
         return
     if any(words in error.text.lower() for words in _GENERIC) and not facts.about_onnx:
         return

@@ -38,6 +38,7 @@ ON_CPU = Signature(
     r"fell) ?back (?:to|on) (?:the )?CPU",
     rf"\b{_OP}`? (?:ops? |operators? |nodes? |layers? )?(?:\w+ ){{0,2}}(?:runs?|running|executed|"
     r"placed|assigned) (?:on|to) (?:the )?CPU",
+    rf"\b{_OP}`? (?:ops? |operators? )?has no (?:CUDA|GPU|DirectML) (?:kernel|implementation)",
 )
 SOME_ON_CPU = Signature(
     r"\b(?:nodes|ops|operators|operations|layers)\b[^.\n]{0,30}\b(?:run\w*|executed|placed|"
@@ -45,6 +46,9 @@ SOME_ON_CPU = Signature(
 )
 BY_DESIGN = Signature(r"Some nodes were not assigned", r"Force fallback to CPU execution")
 ASKS = Signature(r"memcpy|\bwarn\w*|\bcop(?:y|ies)\b|fall\w* ?back|kernel|\bcpu|警告")
+MEANS_THE_LOG = Signature(
+    r"memcpy", r"\b(?:this|these|the following) warning", r"fall\w* ?back", r"警告"
+)
 OPSET = Signature(r"\bopset(?:[ _]version)?\W{0,6}(?P<opset>[12]\d)\b")
 
 
@@ -58,7 +62,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not (sign := next(iter(named), None) or facts.find(COPIES) or described(facts, SOME_ON_CPU)):
         return
     if not (
-        facts.titled(ASKS) or slowness(facts) or (facts.says(ASKS) and not wrong_results(facts))
+        facts.titled(ASKS)
+        or slowness(facts)
+        or (described(facts, MEANS_THE_LOG) and not wrong_results(facts))
     ):
         return
     if sign.described and facts.find(BY_DESIGN):

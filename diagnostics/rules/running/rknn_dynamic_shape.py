@@ -15,6 +15,7 @@ from diagnostics.rules.rule import Verdict, rule
 DYNAMIC = Signature(
     r"The input shape (?P<shape>\[[^\]\n]*\]) of '(?P<name>[^'\n]+)' is not support",
     r"set the 'inputs' / 'input_size_list' parameters of 'rknn\.load_onnx'",
+    r"Invalid input_shape = (?P<shape>\[(?:\d+, )*0(?:, \d+)*\]) for input",
 )
 
 

@@ -36,9 +36,15 @@ REFUSED = Signature(
     r"Could not parse the model due to dynamic shapes",
     r"Value \[-1\] for parameter \[--input_shape\] is invalid",
 )
+# The consumer calls a shape invalid, and shows the open dimension as 0, -1, ? or a name.
+OPEN_SHAPE = Signature(
+    r"(?:invalid|unsupported|illegal|wrong) (?:input[ _])?(?:shape|dim\w*|size)\W{1,4}[\[(]"
+    r"(?:\d+, ?)*(?:0|-1|\?|None|'[a-z_]\w*')[,\])]"
+)
 FAILS_WHEN_DYNAMIC = Signature(
     rf"{_DYNAMIC}|动态(?:输入|尺寸|维度|shape|batch)",
     r"dynamic=True",
+    r"\bdynamic (?:onnx|model)",
 )
 
 WANTS_STATIC = Signature(
@@ -56,8 +62,9 @@ CONSUMER = Signature(
 def check(facts: Facts) -> Iterator[Verdict]:
     if not facts.about_onnx or facts.is_request:
         return
-    refused = facts.find(REFUSED) or facts.titled(WANTS_STATIC)
     consumer = facts.find(CONSUMER)
+    refused = facts.find(REFUSED) or facts.titled(WANTS_STATIC)
+    refused = refused or (consumer and facts.find(OPEN_SHAPE))
     if not (symptom := refused or (consumer and described(facts, FAILS_WHEN_DYNAMIC, FAILS))):
         return
     if not (consumer or facts.titled(WANTS_STATIC)) and (

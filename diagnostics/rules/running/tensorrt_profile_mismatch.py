@@ -15,6 +15,7 @@ STATIC_MODEL = Signature(
     r"Static model does not take explicit shapes",
     r"profile \d+ has min=\d+, ?opt=\d+, ?max=\d+ but tensor has \d+",
     r"Input tensor \S+ has static dimensions that don't match k(?:MIN|OPT|MAX) dimensions",
+    r"in profile \d+ does not match network definition",
 )
 OUTSIDE = Signature(
     r"does not satisfy any optimization profiles",

@@ -12,7 +12,9 @@ from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 
 UNDETERMINED = Signature(
-    r"Undetermined symbol in expression:? ?(?P<symbol>\w+)?", r"UndeterminedSymbol"
+    r"Undetermined symbol in expression:? ?(?P<symbol>\w+)?",
+    r"UndeterminedSymbol",
+    r"Impossible to unify Sym\((?P<symbol>\w+)\) with Val",
 )
 
 

@@ -29,6 +29,8 @@ _STAYS_FIXED = Signature(
     r"\b(?:no effect|ignore[sd]|still (?:\w+ )?(?:fixed|static|constant|hard-?coded))\b",
     r"(?:not|n't) (?:respected|honou?red|applied|take effect|propagate)",
     r"不生效|没有?生效|不起作用|无效|还是固定",
+    r"\bexported (?:as|with) (?:an? )?(?:fixed|static)\b",
+    r"\b(?:axes|batch|dimension|shapes?) (?:is |are |seems? )?(?:not working|broken)\b",
 )
 _OTHER_SIZE = Signature(
     r"\bbatch(?:[ _]?size)? ?(?:>|greater than|larger than|other than|above|大于) ?1\b",

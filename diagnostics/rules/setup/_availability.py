@@ -1,6 +1,7 @@
 """Reads the signs that the installed build lacks a provider."""
 
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Event, Signature
 from diagnostics.fixes.setup.providers import find_provider
 
@@ -19,6 +20,10 @@ _NOT_AVAILABLE = Signature(
     r"Please compile with -DSHERPA_ONNX_ENABLE_(?P<provider>GPU|DIRECTML)=ON",
     r"execution-providers?: invalid choice: \W(?P<provider>cuda|dml|directml|tensorrt|"
     r"rocm|openvino)",
+)
+_SAID_NOT_AVAILABLE = Signature(
+    r"\b(?P<provider>CUDA|TensorRT|DirectML|DML|OpenVINO|ROCm|CoreML|QNN) "
+    r"(?:EP|(?:execution )?provider) (?:is )?(?:not (?:available|listed)|unavailable|missing)\b"
 )
 _CPU_ONLY = Signature(
     r"providers?(?:\(\))?\W[^\[]{0,100}"
@@ -51,7 +56,8 @@ _BOTH_INSTALLED = Signature(
 
 def missing_provider(facts: Facts) -> Event | None:
     events = facts.find_all(_NOT_AVAILABLE)
-    return next((event for event in events if find_provider(event["provider"])), None)
+    logged = next((event for event in events if find_provider(event["provider"])), None)
+    return logged or complaint(facts, _SAID_NOT_AVAILABLE)
 
 
 def lists_providers(facts: Facts) -> bool:

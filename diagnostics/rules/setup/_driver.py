@@ -12,7 +12,7 @@ from diagnostics.versions import major
 
 _INSUFFICIENT = Signature(
     r"CUDA failure 35\b",
-    r"driver version is insufficient for CUDA runtime",
+    r"CUDA driver version is insufficient",
     r"cudaErrorInsufficientDriver",
     r"CUDA initialization failure with error:? 35\b",
 )

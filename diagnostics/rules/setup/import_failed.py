@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
+from diagnostics.facts.errors.crash import RAISED
+from diagnostics.facts.errors.frames import cut_off_in
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.signature import Signature
+from diagnostics.facts.signature import Event, Signature
 from diagnostics.fixes.setup import commands
 from diagnostics.fixes.setup.windows import VISUAL_CPP
 from diagnostics.report import Basis, Fix
@@ -25,16 +27,25 @@ FAILED = Signature(
     r"Unable to import dependency (?P<module>onnxruntime)",
     r"cannot import name \W\w+\W from \W(?P<module>onnx)\.onnx_cpp2py_export",
 )
+_FRAMES = Signature(r"from \.(?P<module>onnxruntime)_pybind11_state import \*")
+_DURING_IMPORT = Signature(
+    r"-packages[/\\]+(?P<module>onnx(?:runtime)?)[/\\]+(?:__init__|onnx_\w*pb2?)\.py\W+line \d+, "
+    r"in <module>"
+)
 
 
 @rule(Cause.INSTALL_BROKEN)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(FAILED)) or load_failure(facts):
+    error = facts.find(FAILED) or cut_off_in(facts, _FRAMES) or _any_exception(facts)
+    if not error or load_failure(facts):
         return
     module = error["module"].lower()
     machine = machine_of(facts)
     if module == "onnx":
-        steps = (commands.uninstall(machine, "onnx"), commands.install(machine, "onnx"))
+        steps = (
+            commands.uninstall(machine, "onnx"),
+            commands.install(machine, "--upgrade", "onnx", "protobuf"),
+        )
     else:
         package = runtime_package(facts)
         steps = commands.replace_runtime(machine, package, also=package)
@@ -49,3 +60,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
         ],
         basis=Basis.LIKELY,
     )
+
+
+def _any_exception(facts: Facts) -> Event | None:
+    """Whatever is raised while the package is first imported, the environment is at fault."""
+    frame = facts.find(_DURING_IMPORT)
+    return frame.as_description() if frame and RAISED.search(frame.after(1500)) else None

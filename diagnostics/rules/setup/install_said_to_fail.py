@@ -27,6 +27,7 @@ _SAID = Signature(
     r"(?:$| (?:on|in|with) )",
     rf"\b{_PACKAGE} {_STEP}(?:ation)? (?:fails|failed|failure)",
     rf"{_PACKAGE}\s?(?:安装失败|无法安装|安装不上)",
+    rf"\b{_PACKAGE} (?:has no|doesn't have an?|does not have an?) wheels?",
 )
 _FROM_SOURCE = Signature(r"from source", r"^\W*build\]")
 

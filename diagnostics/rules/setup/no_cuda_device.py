@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.setup.devices import expose_gpu
 from diagnostics.report import Fix
@@ -19,12 +20,16 @@ NO_DEVICE = Signature(
     r"no CUDA-capable device is detected",
     r"cudaErrorNoDevice",
 )
+_ONLY_ON_THE_HOST = Signature(
+    r"nvidia-smi\W? works on the host\W? but (?:not|fails)",
+    r"nvidia-smi\W? (?:fails|is not found|(?:does not|doesn't) work) in(?:side)? the container",
+)
 _HIDDEN = Signature(r"""CUDA_VISIBLE_DEVICES\W{0,3}\s?[=:]\s?(?:["']?-1|""|'')""")
 
 
 @rule(Cause.GPU_NOT_VISIBLE, supersedes=ON_THE_CPU)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := onnx_error(facts, NO_DEVICE)):
+    if not (error := onnx_error(facts, NO_DEVICE) or complaint(facts, _ONLY_ON_THE_HOST)):
         return
     hidden = facts.find(_HIDDEN)
     unhide = Fix("Unset `CUDA_VISIBLE_DEVICES`, or ask for `CPUExecutionProvider` alone.")

@@ -23,6 +23,8 @@ NOT_LOADED = Signature(
     r"LoadLibrary failed with error 1114",
     r"DLL load failed(?:: [^\n]{0,100}| )(?:when|while|on) (?:I )?import\w* onnxruntime\b",
     r"fatal exception: access violation(?:[^\n]*\n){0,12}?[^\n]*_pybind_state\.py",
+    r"\bonnxruntime\W{1,3}DLL load failed",
+    r"import onnxruntime\s+ImportError: DLL load failed",
 )
 _INITIALIZATION = Signature(r"initiali[sz]|1114|violation|初始化|inicializ|инициализ")
 

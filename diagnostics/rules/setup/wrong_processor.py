@@ -23,7 +23,8 @@ WRONG_ARCHITECTURE = Signature(
     r"OnnxRuntime[^\n]*\n?[^\n]*BadImageFormatException",
 )
 ILLEGAL_INSTRUCTION = Signature(
-    r"import onnx\w*\W{0,3}\s+Illegal instruction", r"Illegal instruction[^\n]{0,60}import\w* onnx"
+    r"import onnx\w*\W{0,3}\s+Illegal instruction",
+    r"Illegal instruction[^\n]{0,60}(?:import|load)\w* onnx",
 )
 
 

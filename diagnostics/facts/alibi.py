@@ -1,0 +1,35 @@
+"""Signs that the model is sound, so that an error which seems to blame it is the runtime's."""
+
+from diagnostics.facts.errors.crash import RUNTIME_ERROR
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import described, sentence_of
+from diagnostics.facts.signature import Signature
+
+_WITHOUT_OPTIMIZER = Signature(
+    r"ORT_DISABLE_ALL",
+    r"optimi[sz](?:ations?|er)\W? (?:is |are )?(?:disabled|(?:turned |switched )?off)\b",
+    r"\b(?:disabl\w+|without|turning off) (?:the |all )?(?:graph )?optimi[sz](?:ations?|er)\b",
+)
+_ON_THE_CPU = Signature(r"\b(?:on|with|using) (?:the )?\W?cpu", r"\bcpu ?(?:ep|ExecutionProvider)")
+_WORKS = Signature(
+    r"\b(?:works?|runs? (?:fine|ok|correctly|well)|succeeds|loads fine|is (?:fine|correct)|"
+    r"go(?:es)? away|disappears|fixes)\b"
+)
+_STILL_FAILS = Signature(r"\b(?:still|even|also|neither|not|same error|too)\b|n't")
+_ONLY_WITH_OPTIMIZER = Signature(
+    r"\bonly\b[^.\n]{0,30}\b(?:ORT_ENABLE_\w+|optimi[sz]ations? (?:is |are )?(?:enabled|on)\b)"
+)
+
+
+def works_unoptimized(facts: Facts) -> bool:
+    return _works(facts, _WITHOUT_OPTIMIZER) or facts.says(_ONLY_WITH_OPTIMIZER) is not None
+
+
+def works_on_the_cpu(facts: Facts) -> bool:
+    """Where the error is onnxruntime's own, on another provider."""
+    return _works(facts, _ON_THE_CPU) and facts.find(RUNTIME_ERROR) is not None
+
+
+def _works(facts: Facts, how: Signature) -> bool:
+    said = described(facts, how, _WORKS)
+    return said is not None and not _STILL_FAILS.search(sentence_of(said))
