@@ -20,6 +20,7 @@ _CEILING = Signature(
     r"\btoo (?:new|high|recent)\b|\bmax(?:imum)? supported",
     r"只支持|仅支持|最高支持|[过太]高",
 )
+_BEFORE_A_LIMIT = Signature(r"(?:only supports?|up to|at most|[只仅]支持|最高支持到?)\W*$")
 _VERSION_WORD = Signature(r"opset", r"\bIR[ _-]?version")
 _OTHER_SUBJECT = Signature(r"operator|\bop\b|aten::|export|算子|导出")
 _LOADING = Signature(r"\bload|session|加载")
@@ -52,8 +53,15 @@ def ir_too_new(facts: Facts) -> Event | None:
 def _highest(facts: Facts, numbered: Signature) -> Event | None:
     if not (facts.says(_VERSION_WORD) and complaint(facts, numbered)):
         return None
-    events = facts.says_all(numbered)
+    events = map(_past_the_limit, facts.says_all(numbered))
     return max(events, key=lambda event: (bool(event.get("domain")), int(event["number"])))
+
+
+def _past_the_limit(said: Event) -> Event:
+    """In "only supports up to opset 18", the model needs 19 at least."""
+    if not _BEFORE_A_LIMIT.search(said.before(20).rpartition("\n")[2]):
+        return said
+    return replace(said, groups={**said.groups, "number": str(int(said["number"]) + 1)})
 
 
 def _fails_to_load(facts: Facts) -> bool:

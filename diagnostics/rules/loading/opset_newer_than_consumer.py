@@ -6,6 +6,7 @@ from diagnostics.causes import Cause
 from diagnostics.data import limits
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
+from diagnostics.facts.workload import consumer_named
 from diagnostics.fixes.reexport import export_at_opset
 from diagnostics.fixes.repairs.opset import ConvertOpset
 from diagnostics.report import Fix
@@ -43,7 +44,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     target = limit or opset - 1
     if not limits.OLDEST_OPSET <= target < opset:
         return
-    consumer = "rknn-toolkit2" if facts.find(_RKNN) else "the consumer"
+    consumer = "rknn-toolkit2" if facts.find(_RKNN) else consumer_named(facts) or "the consumer"
     reach = (
         f"It reads models up to opset {limit}."
         if limit

@@ -52,7 +52,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
         evidence=[error],
         fixes=[
             Fix(advice, () if axes else list_inputs(facts)),
-            export_dynamic(facts, error.get("name", "input"), axes or [0]),
+            export_dynamic(
+                facts, error.get("name", "input"), axes or ([2, 3] if error.described else [0])
+            ),
         ],
     )
 

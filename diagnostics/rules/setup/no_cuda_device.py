@@ -37,7 +37,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         title="CUDA sees no GPU from this process",
         explanation="`CUDA_VISIBLE_DEVICES` hides every GPU."
         if hidden
-        else "The libraries load, so versions are not the problem: the GPU is absent, hidden from "
+        else "Library versions are not the problem: the GPU is absent, hidden from "
         "the process, or its driver has stopped.",
         evidence=[error, hidden],
         fixes=[*([unhide] if hidden else []), *expose_gpu(machine_of(facts, error))],

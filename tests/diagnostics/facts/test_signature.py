@@ -12,6 +12,13 @@ def test_spaces_match_line_breaks_and_case_is_ignored():
     assert event.evidence.text == "No Kernel\n   for Where here"
 
 
+def test_a_sentence_passes_a_decimal_point_and_ends_at_a_full_stop():
+    signature = Signature(r"takes[^.\n]{0,20}as long")
+
+    assert signature.search("It takes 2.6 times as long")
+    assert not signature.search("It takes 2. That is as long")
+
+
 @pytest.mark.parametrize(
     ("wording", "text"),
     [
