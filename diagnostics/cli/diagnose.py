@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 import click
 
@@ -39,6 +39,20 @@ def check_runtime(context: click.Context, option: click.Parameter, value: str | 
         raise click.BadParameter(error.reason) from error
 
 
+runtime_option = click.option(
+    "--runtime",
+    metavar="VERSION|reported",
+    callback=check_runtime,
+    help="The onnxruntime release to run on.",
+)
+provider_option = click.option(
+    "--provider",
+    type=click.Choice(get_args(Provider), case_sensitive=False),
+    default="cpu",
+    help="Where to run the model.",
+)
+
+
 @click.command("diagnose")
 @click.argument(
     "paths",
@@ -56,18 +70,8 @@ def check_runtime(context: click.Context, option: click.Parameter, value: str | 
 )
 @click.option("--each", is_flag=True, help="One report for each path; with json, one line each.")
 @click.option("--no-run", is_flag=True, help="Read the graph, but run nothing and verify no fix.")
-@click.option(
-    "--runtime",
-    metavar="VERSION|reported",
-    callback=check_runtime,
-    help="The onnxruntime release to run on.",
-)
-@click.option(
-    "--provider",
-    type=click.Choice(["cpu", "cuda"], case_sensitive=False),
-    default="cpu",
-    help="Where to run the model.",
-)
+@runtime_option
+@provider_option
 @click.option("--download", is_flag=True, help="Also download the files that the text links to.")
 @click.pass_context
 def command(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from diagnostics.cli.diagnose import check_runtime, readable
+from diagnostics.cli.diagnose import provider_option, readable, runtime_option
 from diagnostics.cli.progress import progress
 from diagnostics.options import Options, Provider
 from diagnostics.quoting import printable
@@ -35,18 +35,8 @@ NOTHING_TO_APPLY = 1
     type=click.Path(dir_okay=False, path_type=Path),
     help="Where to write the fixed model.",
 )
-@click.option(
-    "--runtime",
-    metavar="VERSION|reported",
-    callback=check_runtime,
-    help="The onnxruntime release that the model must work on.",
-)
-@click.option(
-    "--provider",
-    type=click.Choice(["cpu", "cuda"], case_sensitive=False),
-    default="cpu",
-    help="Where to run the model.",
-)
+@runtime_option
+@provider_option
 @click.pass_context
 def command(
     context: click.Context,

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from diagnostics.cli.diagnose import check_runtime
+from diagnostics.cli.diagnose import check_runtime, provider_option, runtime_option
 from diagnostics.cli.progress import progress
 from diagnostics.lab.investigations import Name, Request, investigate
 from diagnostics.lab.investigations.request import DEFAULT_SECONDS, Against, Level
@@ -83,18 +83,8 @@ common_options = _all(
         callback=_parse_sizes,
         help="The size of a dynamic dimension in made-up inputs. May be repeated.",
     ),
-    click.option(
-        "--runtime",
-        metavar="VERSION|reported",
-        callback=check_runtime,
-        help="The onnxruntime release to run on.",
-    ),
-    click.option(
-        "--provider",
-        type=click.Choice(get_args(Provider), case_sensitive=False),
-        default="cpu",
-        help="Where to run the model.",
-    ),
+    runtime_option,
+    provider_option,
     click.option(
         "--level",
         type=click.Choice(get_args(Level), case_sensitive=False),
