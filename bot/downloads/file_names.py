@@ -13,6 +13,7 @@ _SOFTWARE = (
     r"|^v?\d+(\.\d+)+\.(zip|tar\.gz)$"
 )
 _SOURCE = r"\.(py|ipynb|sh|ps1|bat|c|cc|cpp|cu|h|hpp|cs|java|kt|swift|rs|go|js|ts|patch|diff)$"
+_DOCUMENT = r"\.(pdf|docx?|xlsx?|pptx?)$"
 _UNREADABLE = (
     r"\.(png|jpe?g|gif|svg|webp|bmp|tiff?|mp4|mov|webm|avi|mkv|wav|mp3|flac"  # Media.
     r"|pdf|docx?|xlsx?|pptx?|od[tsp]|html?"  # Documents.
@@ -31,6 +32,10 @@ def is_model(name: str) -> bool:
 
 def is_model_data(name: str) -> bool:
     return _matches(name, _MODEL_DATA)
+
+
+def is_document(name: str) -> bool:
+    return _matches(name, _DOCUMENT)
 
 
 def is_source_code(name: str) -> bool:

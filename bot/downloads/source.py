@@ -1,6 +1,7 @@
 """A link that was recognised, and how to turn it into files."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -10,6 +11,7 @@ from bot.downloads.external_data import conventional_names, mentioned_names
 from bot.downloads.file_names import is_model, is_model_data
 from bot.downloads.shelf import RemoteFile, Shelf
 from bot.downloads.transfer import WHAT_WORKS, DownloadError, UnavailableError
+from diagnostics.evidence.sniff import Content, sniff
 from diagnostics.report import Skipped
 
 _MAX_DATA_FILES = 1000
@@ -69,6 +71,16 @@ class OneFile(Source):
                 self.save(shelf, RemoteFile(url, current, self.remote.folder))
         except DownloadError as error:
             yield Skipped(current, f"{error.cause} The graph is diagnosed without its weights.")
+
+
+class Document(OneFile):
+    """An upload named like a PDF or an Office file. It gets a word only if that is a disguise."""
+
+    def fetch(self, shelf: Shelf) -> Iterator[Path]:
+        with suppress(DownloadError):
+            path = shelf.save(self.remote)
+            if path and sniff(path) in (Content.MODEL, Content.ARCHIVE):
+                yield path
 
 
 @dataclass(frozen=True)

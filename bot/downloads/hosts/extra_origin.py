@@ -4,17 +4,18 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bot.downloads.file_names import is_plainly_evidence, may_be_evidence
+from bot.downloads.file_names import is_document, is_plainly_evidence, may_be_evidence
 from bot.downloads.links import Link
 from bot.downloads.shelf import RemoteFile, Shelf, WebPageError
-from bot.downloads.source import OneFile, Source
+from bot.downloads.source import Document, OneFile, Source
 
 
 def recognise(link: Link) -> Source | None:
-    if not may_be_evidence(link.file_name):
-        return None
     url = link.url.geturl()
     is_upload = re.search(r"/files/\d+/[^/]+$", link.url.path)
+    if not may_be_evidence(link.file_name):
+        may_be_disguised = is_upload and is_document(link.file_name)
+        return Document(RemoteFile(url, link.file_name)) if may_be_disguised else None
     folder = "" if is_upload else url.partition("?")[0].rpartition("/")[0]
     name = link.file_name if "." in link.file_name else ""
     return AnyFile(RemoteFile(url, name, folder), name or link.shown)

@@ -5,10 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.downloads.file_names import is_plainly_evidence, is_source_code, may_be_evidence
+from bot.downloads.file_names import (
+    is_document,
+    is_plainly_evidence,
+    is_source_code,
+    may_be_evidence,
+)
 from bot.downloads.links import Link
 from bot.downloads.shelf import RemoteFile, Shelf
-from bot.downloads.source import OneFile, Source
+from bot.downloads.source import Document, OneFile, Source
 from bot.downloads.transfer import WHAT_WORKS, DownloadError, UnavailableError
 
 HOSTS = (
@@ -38,7 +43,9 @@ def recognise(link: Link) -> Source | None:
         r"/(user-attachments|[^/]+/[^/]+)/files/\d+/[^/]+", path
     ):
         remote = RemoteFile(f"https://github.com{path}", name)
-        return Attachment(remote) if may_be_evidence(name) else None
+        if may_be_evidence(name):
+            return Attachment(remote)
+        return Document(remote) if is_document(name) else None
     if not is_plainly_evidence(name, in_code=link.in_code):
         return None
     if link.host != "github.com":

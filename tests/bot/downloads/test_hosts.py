@@ -244,3 +244,14 @@ def test_some_links_are_explained_without_a_request(host, download, text, words)
 def test_a_model_is_kept_though_its_server_calls_it_a_web_page(host, download):
     model = model_with_data() + bytes(range(256)) * 10_000
     assert download(host.add("/m.onnx", model, headers=HTML)) == {"m.onnx": model}
+
+
+@pytest.mark.parametrize("uploads", ["https://github.com/user-attachments/files", "/o/r/files"])
+def test_a_document_counts_only_if_it_is_a_model_in_disguise(host, download, uploads):
+    model = onnx.ModelProto(ir_version=9, producer_name="me").SerializeToString()
+    links = [
+        host.add(f"{uploads}/1/net.pdf", model),
+        host.add(f"{uploads}/2/graph.pdf", b"%PDF-1.7\n"),
+        host.add(f"{uploads}/3/gone.docx", status=404),
+    ]
+    assert download(*links) == {"net.pdf": model}
