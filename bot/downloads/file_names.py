@@ -34,6 +34,11 @@ def is_model_data(name: str) -> bool:
     return _matches(name, _MODEL_DATA)
 
 
+def without_disguise(name: str) -> str:
+    """A model looks for its data under the name that it had before it was renamed for an upload."""
+    return re.sub(r"(?i)(?<=\.onnx[._]data)\.(txt|log)$", "", name)
+
+
 def is_document(name: str) -> bool:
     return _matches(name, _DOCUMENT)
 

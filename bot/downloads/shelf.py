@@ -10,7 +10,7 @@ from typing import Any
 
 import requests
 
-from bot.downloads.file_names import may_be_evidence
+from bot.downloads.file_names import may_be_evidence, without_disguise
 from bot.downloads.transfer import DownloadError, PassingError, Transfer, UnavailableError
 from diagnostics.evidence.decode import is_text
 from diagnostics.evidence.unpacking.names import contained_path, decode_name
@@ -73,7 +73,7 @@ class Shelf:
                 head = _start_of(body, _HEAD_BYTES)
                 if is_text(head[:_HEAD_BYTES]):  # Some servers call every file a web page.
                     raise WebPageError(response, head + _start_of(body, _MAX_PAGE_BYTES))
-            name = contained_path(remote.name or offered or "download").name
+            name = without_disguise(contained_path(remote.name or offered or "download").name)
             if not remote.name and not may_be_evidence(name):
                 return None
             self._progress(f"Downloading {name}")

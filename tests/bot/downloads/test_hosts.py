@@ -255,3 +255,11 @@ def test_a_document_counts_only_if_it_is_a_model_in_disguise(host, download, upl
         host.add(f"{uploads}/3/gone.docx", status=404),
     ]
     assert download(*links) == {"net.pdf": model}
+
+
+def test_a_model_and_its_data_that_were_renamed_for_the_upload_meet(host, download, tmp_path):
+    uploads = "https://github.com/user-attachments/files"
+    model = host.add(f"{uploads}/1/m.onnx.txt", b"model")
+    data = host.add(f"{uploads}/2/m.onnx.data.txt", b"weights")
+    assert list(download(model, data)) == ["m.onnx.txt"]
+    assert beside(tmp_path, "m.onnx.txt") == {"m.onnx.data"}
