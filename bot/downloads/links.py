@@ -11,7 +11,9 @@ _MAX_URL_LENGTH = 4000
 
 # Addresses are found in the raw text, not in parsed links, so that `[address](url)` typed the
 # wrong way round, bare addresses and HTML all work alike. CJK punctuation ends an address.
-_URL = re.compile(r"(?i)https?://[^\s<>\"'`\[\]{}|\x00-\x1f\u3000-\u303f\uff00-\uffef]+")
+_URL = re.compile(
+    r"(?i)https?://(?:\[[0-9a-f:.]{2,45}\])?[^\s<>\"'`\[\]{}|\x00-\x1f\u3000-\u303f\uff00-\uffef]+"
+)
 _UNFINISHED_UPLOAD = re.compile(r"(?<!!)\[Uploading ([^\[\]\n]{1,200})(?:…|\.\.\.)\]\(\)")
 _BLOCKS = MarkdownIt("commonmark").disable(["inline", "reference", "lheading"])
 

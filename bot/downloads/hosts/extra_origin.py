@@ -9,6 +9,8 @@ from bot.downloads.links import Link
 from bot.downloads.shelf import RemoteFile, Shelf, WebPageError
 from bot.downloads.source import Document, OneFile, Source
 
+_SCRIPT = re.compile(r"(?i)\.(php|aspx?|ashx|jsp|cgi)$")  # Its answer names the file.
+
 
 def recognise(link: Link) -> Source | None:
     url = link.url.geturl()
@@ -17,7 +19,7 @@ def recognise(link: Link) -> Source | None:
         may_be_disguised = is_upload and is_document(link.file_name)
         return Document(RemoteFile(url, link.file_name)) if may_be_disguised else None
     folder = "" if is_upload else url.partition("?")[0].rpartition("/")[0]
-    name = link.file_name if "." in link.file_name else ""
+    name = link.file_name if "." in link.file_name and not _SCRIPT.search(link.file_name) else ""
     return AnyFile(RemoteFile(url, name, folder), name or link.shown)
 
 

@@ -1,7 +1,7 @@
 import onnx
 import pytest
 
-from bot.downloads import download_links
+from bot.downloads import download_links, find_sources
 
 HUB = "https://huggingface.co"
 RAW = "https://raw.githubusercontent.com/o/r/feature/x"
@@ -263,3 +263,12 @@ def test_a_model_and_its_data_that_were_renamed_for_the_upload_meet(host, downlo
     data = host.add(f"{uploads}/2/m.onnx.data.txt", b"weights")
     assert list(download(model, data)) == ["m.onnx.txt"]
     assert beside(tmp_path, "m.onnx.txt") == {"m.onnx.data"}
+
+
+def test_a_download_script_gives_the_file_its_own_name(host, download):
+    assert download(host.add_download("/get.php?id=7", "m.onnx", b"model")) == {"m.onnx": b"model"}
+
+
+def test_an_extra_origin_may_be_an_ipv6_address():
+    [source] = find_sources(["[model](http://[::1]:9000/m.zip)"], ["http://[::1]:9000"])
+    assert source.remote.url == "http://[::1]:9000/m.zip"
