@@ -13,7 +13,7 @@ test: $(VENV)/.installed-dev ## Run the tests.
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 test-install: $(VENV)/.installed-dev ## Install the wheel, the git checkout and the Action, and run each.
-	$(BIN)/pytest -q -m install tests/test_install.py $(ARGS)
+	$(BIN)/pytest -q -m install tests/test_install.py tests/test_readme.py $(ARGS)
 
 lint: $(VENV)/.installed-dev ## Run ruff on all code, and mypy on the source.
 	$(BIN)/ruff check .
