@@ -157,7 +157,8 @@ def _status(report: Report, paths: Sequence[Path], each: bool) -> int:
     if report.models or report.findings:  # An archive is also named when one entry was left out.
         return 0
     unusable = {item.name for item in report.skipped}
-    return UNREADABLE if not each and all(path.name in unusable for path in paths) else 0
+    names = {path.name or str(path) for path in paths}
+    return UNREADABLE if not each and names <= unusable else 0
 
 
 def _print(report: Report, form: str, one_line: bool) -> None:

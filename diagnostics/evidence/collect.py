@@ -62,7 +62,7 @@ class _Collector:
             self._skip(item, "It is not an ONNX model, a log or an archive of them.")
 
     def _skip(self, path: Path, reason: str) -> None:
-        self.bundle.skipped.append(Skipped(path.name, reason))
+        self.bundle.skipped.append(Skipped(path.name or str(path), reason))
 
     def _add_folder(self, folder: Path) -> None:
         files = list(islice(_files_in(folder), MAX_FOLDER_FILES + 1))

@@ -109,3 +109,12 @@ def test_an_archive_whose_model_was_read_is_not_an_unreadable_path(tmp_path):
 
     assert result.exit_code == 0
     assert "is a link" in result.stdout
+
+
+def test_an_empty_current_folder_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    result = run(".")
+
+    assert result.exit_code == 2
+    assert "skipped: `.`" in result.stdout
