@@ -49,13 +49,16 @@ class Tracer:
 
     def sites(self, stop: Stop) -> Iterator[Site]:
         outer = self._nodes[stop.position]
-        for node in [*graphs.ancestors(self._nodes, stop.position), outer]:
-            if node.op_type == "Reshape" and len(node.input) == 2:
-                yield from self._reshape(node)
+        nodes = [*graphs.ancestors(self._nodes, stop.position), outer]
+        reshapes = [node for node in nodes if node.op_type == "Reshape" and len(node.input) == 2]
+        for node in reshapes:
+            yield from self._reshape(node)
         if stop.node is None or stop.node.name == outer.name:
             yield from self._operands(outer)
         else:
             yield from self._in_subgraph(stop.node)
+        for node in reshapes:
+            yield from self._unmerging(node)
 
     def shapes(self, name: str) -> tuple[Shape, Shape]:
         if name in self._constants:
@@ -96,6 +99,15 @@ class Tracer:
             for axis, _, direct in self._moved(node.input[0]):
                 if (entry := _frozen_entry(shape, len(shape) + axis, result, content)) is not None:
                     yield Site(node, node.input[1], content, entry, direct)
+
+    def _unmerging(self, node: NodeProto) -> Iterator[Site]:
+        """As in `[batch * 6, 4]` to `[1, -1, 4]`, where the growth goes to the wrong entry."""
+        content = self.target(node.input[1])
+        is_merged = any(
+            direct and size > self._size for _, size, direct in self._moved(node.input[0])
+        )
+        if is_merged and content[:2] == (self._size, -1):
+            yield Site(node, node.input[1], content, 0, True)
 
     def _operands(self, node: NodeProto) -> Iterator[Site]:
         """The failing node joins a value that follows the dimension with one that does not."""

@@ -162,6 +162,20 @@ def frozen_batch_that_no_error_names():
 
 
 @extra
+def frozen_after_merging():
+    return model(
+        [
+            node("Flatten", "x", "rows", axis=2),
+            node("Reshape", "rows back", "h"),
+            node("Add", "h x", "y"),
+        ],
+        [value("x", F32, "batch", 6, 4)],
+        [value("y", F32, "batch", 6, 4)],
+        [const("back", [1, -1, 4])],
+    )
+
+
+@extra
 def frozen_resize():
     return model(
         [
