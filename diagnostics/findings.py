@@ -17,8 +17,7 @@ def to_finding(ranked: Ranked, facts: Facts) -> Finding:
     rule, verdict = ranked.ruling.rule, ranked.ruling.verdict
     model = verdict.model or facts.model_name
     fixes = (
-        fix if isinstance(fix, Fix) else fix.fix(model, facts.environment)
-        for fix in verdict.fixes
+        fix if isinstance(fix, Fix) else fix.fix(model, facts.environment) for fix in verdict.fixes
     )
     evidence = (_quotable(item) for item in verdict.evidence if item is not None)
     is_minor = ranked.is_note or (
