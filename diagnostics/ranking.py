@@ -44,7 +44,7 @@ class Ranked:
 def rank(rulings: Iterable[Ruling], facts: Facts) -> list[Ranked]:
     """The rulings worth reporting, the leading one first."""
     ranked = [Ranked(_hedged(ruling), _relevance(ruling, facts)) for ruling in rulings]
-    ranked = [item for item in ranked if not _is_refuted(item.ruling, facts)]
+    ranked = [item for item in ranked if item.ruling.verdict.model or _applies(item.ruling, facts)]
     ranked = sorted(_without_symptoms(ranked), key=lambda item: _order(item, facts))
     return sorted(_each_cause_once(ranked), key=lambda item: _order(item, facts))
 
@@ -69,12 +69,13 @@ def _hedged(ruling: Ruling) -> Ruling:
     return replace(ruling, verdict=replace(verdict, basis=Basis.LIKELY))
 
 
-def _is_refuted(ruling: Ruling, facts: Facts) -> bool:
+def _applies(ruling: Ruling, facts: Facts) -> bool:
     """A model that works without the optimizer, or on another provider, is not what is wrong."""
-    cause = ruling.rule.cause
-    if ruling.verdict.model or cause not in (*_MODELS_FAULT, Cause.OUTPUT_MISMATCH):
+    if facts.only_quotes_errors:
         return False
-    return works_unoptimized(facts) or (cause in _MODELS_FAULT and works_on_the_cpu(facts))
+    if ruling.rule.cause in _MODELS_FAULT:
+        return not (works_unoptimized(facts) or works_on_the_cpu(facts))
+    return not (ruling.rule.cause is Cause.OUTPUT_MISMATCH and works_unoptimized(facts))
 
 
 def _reported_event(ruling: Ruling, facts: Facts) -> Event | None:

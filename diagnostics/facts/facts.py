@@ -27,14 +27,27 @@ _ONNX = Signature(
     r"\bdynamic_axes\b",
     r"only API versions \[1, \d+\] are supported in this build",
     r"serialized model is larger than the 2GiB limit",
+    r"\d : (?-i:FAIL|INVALID_[A-Z]+|NOT_IMPLEMENTED|RUNTIME_EXCEPTION|NO_SUCHFILE) : ",
+    r"(?-i:\btensor)\((?:float|double|float16|u?int\d+|bool)\)",
+    r"This is an invalid model",
+    r"Status Message: ",
+    # These tools take ONNX models.
+    r"\btrtexec\b",
+    r"\bpolygraphy\b",
 )
+_RUNTIME_FORM_TITLE = Signature(r"^\[Performance\]")
+_RUNTIME_FORM = Signature(r"^#+ Describe the issue$")
 _REQUEST_TITLE = Signature(
     r"^\W*(?:feature[ _-]?request|feature|feat|enhancement|proposal|rfc|documentation|"
     r"docs?)\s*[]:]",
     r"^\W*(?:FR|request|suggestion|idea|improvement|tracking|RFE)\s*[]:]",
+)
+_ON_A_MESSAGE = Signature(
     r"\b(?:better|clearer|improve\w*|more (?:helpful|informative)) (?:the )?(?:error|warning) "
     r"messag",
     r"\bmessages? (?:\w+ ){0,6}(?:could|should) (?:be|say|name|mention|include|tell)\b",
+    r"\b(?:misleading|unhelpful|confusing) (?:error|warning) message",
+    r"^\W*clarif(?:y|ication)\b[^\n]*\b(?:behaviou?r|spec\w*|semantics|docs?)\b",
 )
 _REQUEST_FORM = Signature(r"^#+ Describe the (?:feature request|documentation issue)")
 _MODEL_FILE = Signature(
@@ -81,12 +94,19 @@ class Facts:
     @cached_property
     def about_onnx(self) -> bool:
         """Check this before trusting a wording that other software prints too."""
-        return bool(self.models or self.environment.onnxruntime or self.find(_ONNX))
+        in_its_form = self.titled(_RUNTIME_FORM_TITLE) and self.find(_RUNTIME_FORM)
+        return bool(self.models or self.environment.onnxruntime or self.find(_ONNX) or in_its_form)
 
     @cached_property
     def is_request(self) -> bool:
         """A feature or documentation request, rather than a problem."""
-        return bool(self.titled(_REQUEST_TITLE) or self._first(_REQUEST_FORM, Kind.BODY))
+        is_tagged = self.titled(_REQUEST_TITLE) or self._first(_REQUEST_FORM, Kind.BODY)
+        return bool(is_tagged) or self.only_quotes_errors
+
+    @cached_property
+    def only_quotes_errors(self) -> bool:
+        """It discusses a message's wording or the intended behaviour, and has nothing to mend."""
+        return self.titled(_ON_A_MESSAGE) is not None
 
     @cached_property
     def model_name(self) -> str:

@@ -45,7 +45,7 @@ _VERBOSE = {
 }
 
 WARM_UP = Fix(
-    "Create the session once, warm it up with a few runs, and time the median of many more. The "
+    "Create the session once, do a few warm-up runs, and time the median of many more. The "
     "first run also allocates memory and chooses kernels."
 )
 IO_BINDING = Fix(

@@ -30,7 +30,7 @@ _MORE = r"(?:\.\d+){0,3}"
 # For each key: its names, and the versions that it really has.
 _PRODUCTS = {
     "onnxruntime": (
-        (rf"onnx[ _-]?runtime{_FLAVOURS}", r"\bort(?:-gpu|-nightly)?"),
+        (rf"onnx[ _-]?ru[nm]time{_FLAVOURS}", r"\bort(?:-gpu|-nightly)?"),
         rf"[01]\.\d\d?{_MORE}",
     ),
     "onnx": ((r"\bonnx",), rf"1\.\d\d?{_MORE}"),

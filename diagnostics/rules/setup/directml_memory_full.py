@@ -20,11 +20,13 @@ FULL = Signature(
     r"There is not enough GPU video memory",
 )
 _DIRECTML = Signature(r"DmlExecutionProvider", r"directml", r"\bdml\b")
+_TORCH = Signature(r"torch", r"tensorflow", r"Could not allocate tensor")  # They have DirectML too.
 
 
 @rule(Cause.OUT_OF_MEMORY)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not ((error := onnx_error(facts, FULL)) and facts.find(_DIRECTML)):
+    error = onnx_error(facts, FULL) or (None if facts.find(_TORCH) else facts.find(FULL))
+    if not (error and facts.find(_DIRECTML)):
         return
     adapter = Fix(
         "Check that `device_id` picks the GPU with the most memory: on a laptop, 0 is often the "

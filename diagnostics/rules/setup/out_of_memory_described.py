@@ -18,6 +18,7 @@ _OUT_OF_MEMORY = Signature(
     r"(?:显存|内存)(?:不足|不够|溢出|爆)|爆(?:显存|内存)",
 )
 _WHILE_RUNNING = Signature(r"\b(?:infer\w*|session|onnx ?runtime|ort)\b|推理")
+_CREATES_A_SESSION = Signature(r"InferenceSession\(", r"Ort::Session", r"createSession\(")
 _NOT_ALLOCATED = Signature(r"(?:fail\w*|unable) to allocate memory(?P<skip> for requested)?")
 _KILLED = Signature(
     r"\b(?:ram|memory)\b[^.\n]{0,80}\bkilled\b", r"\bkilled\b[^.\n]{0,80}\b(?:ram|memory|oom)\b"
@@ -38,6 +39,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         facts.titled(_OUT_OF_MEMORY)
         or facts.says(_KILLED)
         or complaint(facts, _OUT_OF_MEMORY, _WHILE_RUNNING)
+        or (facts.find(_CREATES_A_SESSION) and complaint(facts, _OUT_OF_MEMORY))
         or complaint(facts, _NOT_ALLOCATED, _WHILE_RUNNING)
     )
     if facts.is_request or not said or facts.find(FAILED):
