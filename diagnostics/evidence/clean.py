@@ -24,7 +24,11 @@ _LOOKALIKES = {
     **dict.fromkeys("\u2018\u2019", "'"),
     **dict.fromkeys("\u201c\u201d", '"'),
     **dict.fromkeys("\ufeff\u200b\u200e\u200f\x00\x07\x08", ""),
-    "\uff1a": ": ", "\uff0c": ", ", "\uff1b": "; ", "\uff08": " (", "\uff09": ") ",
+    "\uff1a": ": ",
+    "\uff0c": ", ",
+    "\uff1b": "; ",
+    "\uff08": " (",
+    "\uff09": ") ",
 }
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|#39|#x27);")
 _PREFIX = re.compile(
