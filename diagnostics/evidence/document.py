@@ -1,6 +1,5 @@
 """A cleaned text that remembers its original line numbers."""
 
-import string
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,8 +10,10 @@ PAGE_BYTES = 256 * 1024
 # A page repeats this much of the one before, so that no error is cut in two.
 OVERLAP_BYTES = 4096
 
-_LETTERS_ONLY = bytes(
-    ord(chr(byte).lower()) if chr(byte) in string.ascii_letters else ord(" ") for byte in range(256)
+NOT_ASCII = b"\x80"  # Stands in a vocabulary for every byte outside ASCII.
+_LETTERS_ONLY = b"".join(
+    byte.lower() if byte.isalpha() else b" " if byte.isascii() else NOT_ASCII
+    for byte in (bytes([value]) for value in range(256))
 )
 
 Line = tuple[int, str]

@@ -10,16 +10,14 @@ from typing import Any
 import re2
 
 from diagnostics.evidence.document import Document, Kind, Page
+from diagnostics.facts.prefilter import Needs, is_met, needs_of
 from diagnostics.report import Evidence
 
 MAX_EVENTS = 200  # For each wording and document: a log repeats itself.
 _CONTEXT_BYTES = 140
 _LOOSENED = {" ": r"(?:\s+)", r"[^.\n]": r"(?:[^.\n]|\.\w)"}
 
-_TOKEN = re.compile(
-    r"[A-Za-z]+|\\[pPx]\{[^}]*\}|\\x..|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\{\d+,?\d*\}|.",
-    re.DOTALL,
-)
+_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|[^\\\[ ]+| ", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -118,37 +116,19 @@ class _Wording:
         self._pattern = pattern
 
     @cached_property
-    def _tokens(self) -> list[str]:
-        return _TOKEN.findall(self._pattern)
-
-    @cached_property
-    def required_words(self) -> list[bytes]:
-        """The runs of letters that every match holds, longest first."""
-        words: list[str] = []
-        depth = 0
-        for token, following in zip(self._tokens, [*self._tokens[1:], ""], strict=True):
-            depth += (token == "(") - (token == ")")
-            if depth:
-                continue
-            if token == "|":
-                return []
-            if token.isascii() and token.isalpha():
-                words.append(token[:-1] if following.startswith(("?", "*", "{")) else token)
-        return sorted((word.lower().encode() for word in words if word), key=len, reverse=True)
+    def _needs(self) -> Needs:
+        return needs_of(self._pattern)
 
     @cached_property
     def regex(self) -> Any:
-        loose = "".join(_LOOSENED.get(token, token) for token in self._tokens)
+        loose = "".join(_LOOSENED.get(token, token) for token in _TOKEN.findall(self._pattern))
         return re2.compile(f"(?im){loose}".encode())
 
-    def _may_match(self, vocabulary: bytes) -> bool:
-        return all(word in vocabulary for word in self.required_words)
-
     def events(self, document: Document) -> Iterator[Event]:
-        if not self._may_match(document.vocabulary):
+        if not is_met(self._needs, document.vocabulary):
             return
         for page in document.pages:
-            if not self._may_match(page.vocabulary):
+            if not is_met(self._needs, page.vocabulary):
                 continue
             for match in self.regex.finditer(page.data):
                 if match.end() > page.repeated:

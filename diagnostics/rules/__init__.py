@@ -29,9 +29,11 @@ def rule_modules() -> Iterator[str]:
 
 
 @functools.cache
-def all_rules() -> tuple[Rule, ...]:
+def all_rules(for_models: bool = True) -> tuple[Rule, ...]:
     rules: list[Rule] = []
     for module in rule_modules():
+        if ".lab_" in module and not for_models:
+            continue  # It reads only models, and its imports would slow every start.
         try:
             rules.append(importlib.import_module(module).check)
         except Exception:
@@ -43,7 +45,7 @@ def apply_rules(facts: Facts, disabled: Collection[str] = ()) -> tuple[list[Ruli
     """Runs every rule. One that crashes is logged, and the others still run."""
     rulings: list[Ruling] = []
     asks: list[Ask] = []
-    for rule in all_rules():
+    for rule in all_rules(for_models=bool(facts.models)):
         if rule.name in disabled:
             continue
         try:

@@ -110,7 +110,7 @@ def test_a_crashing_rule_is_logged_and_the_others_still_run(monkeypatch, caplog)
     sound = ruling(facts, "alpha")
     working = replace(sound.rule, check=lambda facts: [sound.verdict])
     crashing = replace(sound.rule, name="crashing", check=lambda facts: 1 / 0)
-    monkeypatch.setattr(rules, "all_rules", lambda: (crashing, working))
+    monkeypatch.setattr(rules, "all_rules", lambda for_models: (crashing, working))
 
     assert apply_rules(facts) == ([Ruling(working, sound.verdict)], [])
     assert "Rule crashing crashed" in caplog.text

@@ -32,6 +32,13 @@ def test_a_sentence_passes_a_decimal_point_and_ends_at_a_full_stop():
         (r"[[:alpha:]]+ing", "going"),
         (r"\p{Han}+ok", "模型ok"),
         ("a ?b", "ab"),
+        ("(?:left|right)+ (?P<name>one|t(?:wo|hree))", "right three"),
+        ("(?:left|)over", "over"),
+        ("(?:left){0,2}over", "over"),
+        ("(?-i:Upper)(?i)case", "UpperCASE"),
+        ("模型?|ok", "模"),
+        ("é?ok", "ok"),
+        ("[|)]bar", "|bar"),
     ],
 )
 def test_the_search_for_literal_words_never_hides_a_match(wording, text):
