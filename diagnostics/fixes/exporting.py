@@ -7,7 +7,7 @@ from diagnostics.report import Fix, Step
 from diagnostics.versions import release
 
 TRACE_INSTEAD = Fix(
-    "Or export by tracing: pass the plain `nn.Module`, without `torch.jit.script`. Tracing "
+    "Export by tracing: pass the plain `nn.Module`, without `torch.jit.script`. Tracing "
     "accepts any Python, but keeps only the branches that the example input takes."
 )
 CUSTOM_SYMBOLIC = (

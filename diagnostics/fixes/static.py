@@ -17,7 +17,7 @@ _AXIS_NAME = re.compile(r"""\d\s*:\s*['"](\w+)['"]""")
 _USUAL_SIZES = {r"h|w|.*(height|width).*": 224, r"t|l|.*(seq|len|time|frames).*": 128}
 
 EXPORT_STATIC = Fix(
-    "Or export again with a fixed input size: without `dynamic_axes` or `dynamic_shapes`, or with "
+    "Export again with a fixed input size: without `dynamic_axes` or `dynamic_shapes`, or with "
     "`dynamic=False`."
 )
 

@@ -32,7 +32,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             (install(facts, "optimum[onnx]", upgrade=True),),
         ),
         Fix(
-            "Or write an `OnnxConfig` for it and pass it as `custom_onnx_configs` to "
+            "Write an `OnnxConfig` for it and pass it as `custom_onnx_configs` to "
             "`main_export`, or call `torch.onnx.export` on the model directly."
         ),
     ]

@@ -46,7 +46,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes=[
             Fix(f"{known} Replace {name} with plain PyTorch operators for the export.".lstrip()),
             Fix(
-                f"Or write a custom symbolic, with {how}. If that emits a custom ONNX operator, "
+                f"Write a custom symbolic, with {how}. If that emits a custom ONNX operator, "
                 "the runtime needs a kernel for it too."
             ),
         ],

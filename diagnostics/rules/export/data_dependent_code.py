@@ -42,12 +42,12 @@ def check(facts: Facts) -> Iterator[Verdict]:
     blamed = facts.find(BLAMED_LINE)
     where = f" The line is {code(blamed['source'])}." if blamed else ""
     rewrite = (
-        "Or rewrite the branch with `torch.where` or `torch.cond`. For an assertion or a size, "
+        "Rewrite the branch with `torch.where` or `torch.cond`. For an assertion or a size, "
         "state what holds with `torch._check`."
     )
     if error.get("integer"):
         rewrite = (
-            "Or bound the number with `torch._check(n >= 0)` and `torch._check(n <= "
+            "Bound the number with `torch._check(n >= 0)` and `torch._check(n <= "
             "x.size(dim))`, and slice with `torch.narrow`."
         )
     yield Verdict(

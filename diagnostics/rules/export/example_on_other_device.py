@@ -41,7 +41,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     ]
     if facts.find(FOLDING):
         fixes[1] = Fix(
-            "Or keep the GPU, and export with `do_constant_folding=False`: it is that step which "
+            "Keep the GPU, and export with `do_constant_folding=False`: it is that step which "
             "mixes the devices here."
         )
     yield Verdict(

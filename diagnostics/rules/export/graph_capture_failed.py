@@ -42,7 +42,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes=[
             use_torchscript("Test the result on other inputs than the example."),
             Fix(
-                "Or upgrade PyTorch, which captures more with each release, and call "
+                "Upgrade PyTorch, which captures more with each release, and call "
                 "`torch.onnx.export(..., dynamo=True, report=True)` to find the line.",
                 (install(facts, "torch", "onnxscript", upgrade=True),),
             ),

@@ -24,8 +24,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             fixes=[
                 use_torchscript(),
                 Fix(
-                    "Or export the plain `nn.Module`, without `torch.jit.script` or "
-                    "`torch.jit.trace`."
+                    "Export the plain `nn.Module`, without `torch.jit.script` or `torch.jit.trace`."
                 ),
             ],
         )

@@ -52,7 +52,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             ),
             upgrade,
             Fix(
-                "Or keep it as a custom operator with `--custom-ops`, and give the runtime a "
+                "Keep it as a custom operator with `--custom-ops`, and give the runtime a "
                 "kernel for it."
             ),
         ]

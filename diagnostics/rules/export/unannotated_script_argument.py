@@ -59,7 +59,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes=[
             Fix(f"{advice} From torch 2.9, also pass `dynamo=False`."),
             Fix(
-                "Or pass a tensor, as in `torch.tensor(4)`. That works for arithmetic, but not as "
+                "Pass a tensor, as in `torch.tensor(4)`. That works for arithmetic, but not as "
                 "the bound of a `range()`."
             ),
         ][: 2 if given in ("int", "float", "bool") else 1],

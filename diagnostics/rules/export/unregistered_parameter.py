@@ -31,7 +31,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
                     "register the tensor as an `nn.Parameter` or a buffer."
                 ),
                 Fix(
-                    "Or let it become a constant: `detach()` it, or call `requires_grad_(False)` "
+                    "Let it become a constant: `detach()` it, or call `requires_grad_(False)` "
                     "on every parameter before the export."
                 ),
             ],

@@ -27,7 +27,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes=[
             Fix("Upgrade TensorRT, whose parser comes with it."),
             Fix(
-                "Or export again with an exporter and opset as old as the parser. In PyTorch, "
+                "Export again with an exporter and opset as old as the parser. In PyTorch, "
                 "pass `keep_initializers_as_inputs=True`."
             ),
         ],

@@ -57,8 +57,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
         )
         return
     suspects = missing.lacking & {*CASTABLE_TYPES}
-    guess = f" This node probably works on {type_names(suspects, 'or')}." if suspects else ""
     likeliest = next((dtype for dtype in _USUAL_SUSPECTS if dtype in suspects), None)
+    usual = f", most often {code(spelled(likeliest))}" if likeliest else ""
+    guess = f" The error does not say which other type this node has{usual}."
     fixes: list[Fix | Repair] = [_cast_to_supported(missing)]
     if likeliest:
         fixes += _fixes_for(facts, missing, likeliest)[1:]

@@ -36,7 +36,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
                     "both sides round alike."
                 ),
                 Fix(
-                    "Or convert in double precision, with `DoubleTensorType` in `initial_types`, "
+                    "Convert in double precision, with `DoubleTensorType` in `initial_types`, "
                     "where the operators allow it."
                 ),
                 Fix(

@@ -82,7 +82,7 @@ def _fixes(facts: Facts) -> Iterator[Fix]:
         )
     yield _convert_again(facts)
     yield Fix(
-        "Or let `auto_convert_mixed_precision`, of `onnxconverter-common`, search for the nodes "
+        "Let `auto_convert_mixed_precision`, of `onnxconverter-common`, search for the nodes "
         "that must stay in float32. Run it with real inputs, on the GPU."
     )
 

@@ -42,7 +42,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes=[
             make_static(facts, input_name=error.get("name")),
             Fix(
-                "Or fix each named dimension when you create the session, with "
+                "Fix each named dimension when you create the session, with "
                 "`add_free_dimension_override_by_name` (`freeDimensionOverrides` in JavaScript). "
                 "If the size must vary, stay on the CPU provider."
             ),

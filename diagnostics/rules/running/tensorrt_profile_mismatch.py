@@ -44,7 +44,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         explanation = "An engine takes only the range of shapes that it was built for."
         fixes = [
             build_with_profile(facts),
-            Fix("Or resize, pad or split the input so that it is within the range."),
+            Fix("Resize, pad or split the input so that it is within the range."),
         ]
     elif error := facts.find(NOT_SET):
         title = "The engine is run before its dynamic inputs are given a shape"

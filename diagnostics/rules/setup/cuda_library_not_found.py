@@ -29,8 +29,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
         )
     else:
         state = (
-            "Either it is not installed, or the loader does not look where it is. The driver does "
-            "not bring it, and the `CUDA Version` in `nvidia-smi` does not show what is installed."
+            "This library is not installed, or the loader does not look where it is. The driver "
+            "does not bring it, and `CUDA Version` in `nvidia-smi` is not what is installed."
         )
     yield Verdict(
         title=f"The CUDA{f' {cuda}' if cuda else ''} library {code(failure.library)} is not found",
