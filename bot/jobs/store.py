@@ -1,6 +1,7 @@
 """Reading and changing jobs. A row and its place on a queue always change together."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -36,11 +37,16 @@ class JobStore:
 
     def add(self, job: Job) -> bool:
         """Store the job durably. False if its id was there already."""
+        return self.add_all([job])[0]
+
+    def add_all(self, jobs: Iterable[Job]) -> list[bool]:
+        are_new = []
         with self.database.transaction() as connection:
-            is_new = connection.execute(sql(_INSERT), vars(job)).rowcount > 0
-            if is_new:
-                self._enqueue(connection, job, delay=0)
-        return is_new
+            for job in jobs:
+                are_new.append(connection.execute(sql(_INSERT), vars(job)).rowcount > 0)
+                if are_new[-1]:
+                    self._enqueue(connection, job, delay=0)
+        return are_new
 
     def change(self, job: Job, *, requeue_in: float | None = None, **changes: Any) -> Job:
         """Apply the changes, unless the row has moved on from `job`."""

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
@@ -18,6 +18,7 @@ from bot.jobs.schema import SchemaTooNewError
 from bot.jobs.store import JobStore
 from bot.logs import log_fields
 from bot.settings import Settings, with_stored_app
+from bot.web.intake import Intake
 from bot.web.metrics import Metrics
 from bot.web.operator.activity import Activity
 from bot.web.operator.page import add_operator_page
@@ -36,15 +37,13 @@ def create_app(settings: Settings, web_only: bool = False) -> Flask:
     database = Database(settings)
     store, roster = JobStore(database), Roster(database, settings.lease_seconds)
     metrics = Metrics()
-    # SQLite has one writer, and a queue for it is quicker than its own sleep-and-retry.
-    writers = ThreadPoolExecutor(1 if database.is_sqlite else 4)
-    readers = ThreadPoolExecutor(2)
+    intake, readers = Intake(store), ThreadPoolExecutor(2)
 
     def receive(delivery: str) -> tuple[str, int]:
         event = read_event(request, with_stored_app(settings))  # Connect needs no restart.
         if event is None:
             return "ignored", 200
-        is_new = _in_time(writers, lambda: store.add(Job.for_event(delivery, event)))
+        is_new = _wait(intake.submit(Job.for_event(delivery, event)))
         return ("stored", 202) if is_new else ("duplicate", 200)
 
     @app.post("/webhook")
@@ -84,8 +83,11 @@ def create_app(settings: Settings, web_only: bool = False) -> Flask:
 
 
 def _in_time(pool: ThreadPoolExecutor, use_database: Callable[[], T]) -> T:
+    return _wait(pool.submit(use_database))
+
+
+def _wait(future: Future[T]) -> T:
     """A database that hangs is as unavailable as one that refuses."""
-    future = pool.submit(use_database)
     try:
         return future.result(DEADLINE_SECONDS)
     except (*DATABASE_ERRORS, SchemaTooNewError) as error:  # TimeoutError is an OSError.

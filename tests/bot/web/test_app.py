@@ -6,8 +6,10 @@ from urllib.parse import urlencode
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from bot.jobs.job import Job, Phase
 from bot.settings import Settings
 from bot.web import app
+from bot.web.intake import Intake
 from bot.web.webhook import MAX_PAYLOAD_BYTES, is_signed
 from tests.support.service import Service
 
@@ -140,3 +142,10 @@ def test_health_and_metrics_show_a_database_that_cannot_be_opened(client, instal
     assert read_metrics(client)[("onnx_triage_database_up",)] == 0
     installation.settings.data_dir.unlink()
     assert client.get("/healthz").status_code == 200
+
+
+def test_deliveries_that_share_a_commit_each_get_their_own_answer(installation):
+    intake = Intake(installation.jobs)
+    futures = [intake.submit(Job(name, "test", Phase.DECIDE)) for name in "abacb"]
+    assert [future.result() for future in futures] == [True, True, False, True, False]
+    assert {job.id for job in installation.jobs.recent()} == set("abc")
