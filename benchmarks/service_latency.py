@@ -3,8 +3,8 @@
     .ci/postgres .venv/bin/python -m benchmarks.service_latency
 
 It runs `serve` against the fake GitHub, on SQLite and, where TEST_POSTGRES_URL is set, on
-PostgreSQL. Eight senders post without a pause, each request on a new connection, while every
-slot of the worker runs a model.
+PostgreSQL. Eight senders post without a pause, each request on a new connection, in four rounds.
+In the first and third the worker is busy with those issues. In the others every slot runs a model.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from tests.support.reporting import ERROR, zipped_model
 from tests.support.service import Service
 
 SENDERS = 8
-MODELS = 24
+MODELS = 6  # In each round with models.
 
 
 def send_all(url, requests):
@@ -65,6 +65,11 @@ def signed_requests(github, count):
         yield body, headers | {"X-Hub-Signature-256": github.sign(body)}
 
 
+def median_and_p99(seconds):
+    percentiles = statistics.quantiles(seconds, n=100)
+    return round(1000 * percentiles[49]), round(1000 * percentiles[98])
+
+
 def run(service, deliveries):
     github = service.github
     service.skip_daily_job()
@@ -77,32 +82,31 @@ def run(service, deliveries):
 
     requests = list(signed_requests(github, deliveries))
     link = github.attach("model.zip", zipped_model("where_bool", service.folder))
-    acks, memory, quarter = [], [], deliveries // 4
-    start, cpu = time.monotonic(), sum(web.cpu_times()[:2])
+    acks, memory, quarter = {"text": [], "models": []}, [], deliveries // 4
+    cpu = 0
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as senders:
         senders.submit(send_all, service.url, []).result()
-        for first in range(0, 4 * quarter, quarter):
-            for number in range(MODELS // 4):
-                github.repository().open_issue(body=link, author=f"modeller-{first}-{number}")
-            service.wait_for(worker.children)
-            acks += senders.submit(
-                send_all, service.url, requests[first : first + quarter]
-            ).result()
+        for index, work in enumerate(["text", "models"] * 2):
+            if work == "models":
+                for number in range(MODELS):
+                    github.repository().open_issue(body=link, author=f"modeller-{index}-{number}")
+                service.wait_for(worker.children)
+            batch = requests[index * quarter : (index + 1) * quarter]
+            cpu -= sum(web.cpu_times()[:2])
+            acks[work] += senders.submit(send_all, service.url, batch).result()
+            cpu += sum(web.cpu_times()[:2])
             service.settle(900)
             memory.append([round(x.memory_info().rss / 1e6) for x in (web, worker)])
-    percentiles = statistics.quantiles(acks, n=100)
     return {
         "first reply after a start, s": round(idle[0], 2),
         "later replies, median and worst, s": (
             round(statistics.median(idle[1:]), 2),
             round(max(idle[1:]), 2),
         ),
-        "answer to a delivery, median and p99, ms": [
-            round(1000 * percentiles[p]) for p in (49, 98)
-        ],
-        "web CPU per delivery, ms": round(1000 * (sum(web.cpu_times()[:2]) - cpu) / len(acks), 1),
-        "resident MB (web, worker) after each quarter": memory,
-        "issues answered per second": round((len(acks) + MODELS) / (time.monotonic() - start), 1),
+        "answer while busy with text, median and p99, ms": median_and_p99(acks["text"]),
+        "answer while busy with models, median and p99, ms": median_and_p99(acks["models"]),
+        "web CPU per delivery, ms": round(1000 * cpu / (4 * quarter), 1),
+        "resident MB (web, worker) after each round": memory,
         "load average": round(os.getloadavg()[0], 1),
     }
 
