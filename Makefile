@@ -9,8 +9,8 @@ run: $(VENV)/.installed ## Start the service.
 
 gpu: .venv-gpu/.installed ## Install for an NVIDIA GPU, in .venv-gpu.
 
-test: $(VENV)/.installed-dev ## Run the tests.
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+test: $(VENV)/.installed-dev ## Run the tests. Many wait on processes, so four workers suit even two cores.
+	$(BIN)/pytest -q -n 4 --dist loadfile $(ARGS)
 
 test-install: $(VENV)/.installed-dev ## Install the wheel, the git checkout and the Action, and run each.
 	$(BIN)/pytest -q -m install tests/test_install.py tests/test_readme.py $(ARGS)
