@@ -41,10 +41,11 @@ _REQUEST_TITLE = Signature(
     r"^\W*(?:feature[ _-]?request|feature|feat|enhancement|proposal|rfc|documentation|"
     r"docs?)\s*[]:]",
     r"^\W*(?:FR|request|suggestion|idea|improvement|tracking|RFE)\s*[]:]",
+    r"^(?:\[\w+\] ?)*(?:re)?design\b",
 )
 _ON_A_MESSAGE = Signature(
     r"\b(?:better|clearer|improve\w*|more (?:helpful|informative)) (?:the )?(?:error|warning) "
-    r"messag",
+    r"(?:messag|class|report)",
     r"\bmessages? (?:\w+ ){0,6}(?:could|should) (?:be|say|name|mention|include|tell)\b",
     r"\b(?:misleading|unhelpful|confusing) (?:error|warning) message",
     r"^\W*clarif(?:y|ication)\b[^\n]*\b(?:behaviou?r|spec\w*|semantics|docs?)\b",

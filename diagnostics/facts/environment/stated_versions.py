@@ -16,7 +16,7 @@ from diagnostics.facts.signature import Event, Signature
 
 _FILLER = (
     r"(?:[ \t*_`'\":=|@,>-]|\([^)\d\n][^)\n]*\)|\[e\.?g[^\]\n]*\]|\.__version__\)?"
-    r"|version[ae]?|versi[oó]n|ver\.?"
+    r"|version[ae]?|versi[oó]n|ver\.?|number"
     r"|is|was|of|for[ ]\w+|or[ ]commit[ ]id|installed|used|release|package|nightly|toolkit|runtime"
     r"|gpu|cpu|lib(?:rary)?|[的版本号是为為]|バージョン|버전|версия)*"
 )

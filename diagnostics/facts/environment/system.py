@@ -14,7 +14,7 @@ _OS_NAME = Signature(
     r"|(?P<linux>linux|ubuntu|debian|centos|fedora|rhel|red[ ]?hat|manjaro|nixos|pop!_os|alpine"
     r"|raspbian|raspberry[ ]pi|jetpack|jetson|wsl|colab|arch[ ]?linux|opensuse"
     r"|unraid|truenas|rocky|amazon[ ]?linux|kaggle)"
-    r"|(?P<windows>windows|win[ ]?(?:7|10|11|64)))(?:\d|\b)"
+    r"|(?P<windows>windows|win[ ]?(?:7|10|11|64|server)))(?:\d|\b)"
 )
 _OS_LABEL = re.compile(
     r"(?:\bos\b|platform|operating system|\bsystem\b|desktop|系统)"

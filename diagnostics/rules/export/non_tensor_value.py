@@ -19,7 +19,7 @@ NOT_A_TENSOR = Signature(
     r"Expected a value of type 'Tensor[^']*' for "
     r"argument '\w+' but instead found type '(?P<type>ndarray)'",
     r"Type '(?P<type>[^'\n]+)' cannot be traced",
-    r"Tracer cannot infer type of",
+    r"Tracer cannot (?:infer type of|get value trace for type)",
     r"Encountering a (?P<type>dict|list) at the (?P<output>output) of the tracer",
 )
 REMEDIES = {

@@ -13,7 +13,8 @@ from diagnostics.rules.rule import Verdict, rule
 
 VARIES = Signature(
     r"\b(?:differ\w*|chang\w+|var(?:y|ies)|inconsistent)\b[^.\n]{0,40}\b(?:(?:each|every) (?:time|"
-    r"run|call|inference)|(?:between|across) (?:runs|calls)|run to run)",
+    r"run|call|inference)|(?:between|across) (?:runs|calls)|run to run)"
+    r"(?P<skip> (?:that )?(?:I|we|it is) (?:convert|export|build|quantiz))?",
     r"\b(?:each|every) (?:time|run|call)\b[^.\n]{0,50}\b(?:different|changes?)\b",
     r"\b(?:non-?|not |in)deterministic|每次[^\n]{0,16}(?:不一样|不同|不一致)",
 )

@@ -21,6 +21,9 @@ _ONE_SIZE = Signature(
     rf"{_SIZE} (?:is |gets |was )(?:still )?(?:hard-?coded|baked|frozen) (?:in|into) the "
     r"(?:exported |onnx )*(?:graph|model|reshape)",
 )
+_FOLLOWS_THE_EXAMPLE = Signature(
+    rf"\balways (?:has |have |of )?the same {_SIZE}[^.\n]{{0,40}}\b(?:dummy|example|sample)[ _]in"
+)
 _DYNAMIC_EXPORT = Signature(
     r"dynamic_(?:axes|shapes)", r"--dynamic", r"dynamic=True", r"\bdynamic (?:axes|batch|shapes?)"
 )
@@ -41,9 +44,12 @@ _COMPILER = Signature(r"tensorrt|trtexec|opencv|openvino|rknn|ncnn|coreml|\btvm"
 
 @rule(Cause.BAKED_SHAPE)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (facts.about_onnx and facts.find(_DYNAMIC_EXPORT)) or facts.find(WRONG_SIZES):
+    if not facts.about_onnx or facts.find(WRONG_SIZES):
         return
-    if not (said := facts.says(_ONE_SIZE) or _fails_at_other_sizes(facts)):
+    said = facts.says(_FOLLOWS_THE_EXAMPLE)
+    if facts.find(_DYNAMIC_EXPORT):
+        said = said or facts.says(_ONE_SIZE) or _fails_at_other_sizes(facts)
+    if not said:
         return
     yield Verdict(
         title="The export froze a size of the example input",

@@ -12,6 +12,7 @@ FAILED = Signature(
     r"Failed to allocated? memory for requested buffer of size (?P<size>\d{1,20})",
     r"Failed to allocated? memory for requested buffer",
     r"BFC ?Arena ran out of memory",
+    r"AllocateRawInternal\([^)\n]*\) Failed",  # Cut off, as a title is.
 )
 _SMALL = 256 * 1024**2
 _ABSURD = 1024**5
