@@ -58,7 +58,7 @@ _CLUES = (
             r"[/\\]python(?P<python_number>3\d\d?)[/\\.]",
             r"[-_/\\]py(?P<python_number>3\d\d?)[-_/\\]",
             r"[-.]cp(?:ython-)?(?P<python_number>3\d\d?)m?-",
-            rf"[/\\]versions[/\\](?P<python>3\.{_V})[/\\]",
+            rf"[/\\](?:versions|Python)[/\\](?P<python>3\.{_V})[/\\]",
             rf"CUDA[/\\]v(?P<cuda>{_V})",
             r"libcudart\.so\.(?P<cuda>\d+\.\d+)\.\d+",
             r"libcudnn\.so\.(?P<cudnn>\d+\.\d+\.\d+)",

@@ -63,7 +63,7 @@ PLAINLY_WRONG = Signature(
     r"\ballclose\b[^.\n]{0,20}\b(?:false|fails?)\b",
     r"\b(?:(?-i:mAP)|accuracy|(?-i:WER))\b[^\n]{0,50}\d[^\n]{0,12}\b(?:while|whereas|but|vs|"
     r"against|instead of)\b[^\n]{0,40}\d",
-    r"\bcosine similarity (?:is |of )?(?:only|just)\b|精度掉",
+    r"\bcosine similarity (?:is |of )?(?:only|just)\b|精度掉|掉点",
     r"\b(?:returns?|gives?|outputs?|produces?|generates?) (?:only |just |an? )?"
     r"(?:silence|empty output)",
     r"\bfinds? (?:far |much )?fewer (?:objects|boxes|faces)",

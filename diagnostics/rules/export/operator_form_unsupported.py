@@ -15,7 +15,7 @@ UNKNOWN_SIZE = Signature(
     r"Unsupported: ONNX export of (?P<op>\w+) for (?P<reason>(?:\w+ of )?unknown \w+(?: size)?)",
     r"ONNX export of operator (?P<op>\w+), (?P<reason>input size not accessible)",
     r"ONNX symbolic expected a constant value",
-    r"Failed to export an ONNX attribute '?(?P<op>onnx::\w+)?",
+    r"Failed to export an ONNX attribute(?: '?(?P<op>onnx::\w+))?",
     r"Failed to export a node [^\n]{0,300} because it is not constant",
     r"(?P<op>adaptive) pooling, (?:since )?output_size is not constant",
     r"Expected node type 'onnx::Constant'",

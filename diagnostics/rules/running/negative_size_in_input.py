@@ -12,6 +12,7 @@ _NEGATIVE = Signature(
     r"tried creating tensor with negative value in shape",
     r"Tensor shape cannot contain any negative value",
     r"Tensor shape\.Size\(\) must be >= 0",
+    r"Dimensions must be (?:positive and non-zero|non-negative)\W+Parameter",
 )
 _IN_A_NODE = Signature(r"while running \w+ node")
 
@@ -20,6 +21,8 @@ _IN_A_NODE = Signature(r"while running \w+ node")
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(_NEGATIVE)) or _IN_A_NODE.search(error.before(400)):
         return
+    if "Parameter" in error.text and not facts.about_onnx:
+        return  # .NET's tensor class serves other libraries too.
     yield Verdict(
         title="An input tensor is created with -1 in its shape",
         explanation="The session reports each dynamic dimension as -1, but a tensor needs its "

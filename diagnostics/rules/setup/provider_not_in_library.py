@@ -19,7 +19,8 @@ _APPEND = r"OrtSessionOptionsAppendExecutionProvider_(?P<provider>[A-Za-z]+)"
 NOT_BUILT = Signature(
     r"(?P<provider>\w+) execution provider is not (?:enabled|supported) in this build",
     rf"entry point named \W{{0,2}}{_APPEND}",
-    rf"EntryPointNotFoundException\W[^\n]{{0,60}}{_APPEND}",
+    # .NET translates the message, and its debugger puts it on a later line.
+    rf"EntryPointNotFoundException\W(?s:.{{0,160}}){_APPEND}",
     rf"(?:undefined (?:reference to|symbol:?)|unresolved external symbol) \W{{0,2}}{_APPEND}",
     rf"{_APPEND}\W{{0,3}} (?:was not declared|identifier not found|is undefined)",
     r"not compiled with (?P<provider>\w+)(?: ML)? support",

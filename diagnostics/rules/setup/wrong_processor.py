@@ -16,7 +16,7 @@ from diagnostics.rules.setup._reading import (
 WRONG_ARCHITECTURE = Signature(
     r"onnx[^\n]{0,400}(?:incompatible|wrong) architecture",
     r"onnx[^\n]{0,300}wrong ELF class",
-    r"onnx[^\n]{0,300}is not a valid Win32 application",
+    r"onnx[^\n]*\n?[^\n]{0,300}is not a valid Win32 application",
     r"libonnxruntime[^\n]{0,100}(?:file in wrong format|has unexpected e_machine|is 32-bit "
     r"instead of 64-bit)",
     r"BadImageFormatException(?:[^\n]*\n){0,3}[^\n]*OnnxRuntime",
