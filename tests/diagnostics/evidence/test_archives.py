@@ -252,7 +252,7 @@ def test_a_tar_header_cannot_claim_unbounded_memory(unpacked):
     header = tarfile.TarInfo("././@LongLink")
     header.type, header.size = tarfile.GNUTYPE_LONGNAME, 2**32
     with pytest.raises(ArchiveError, match="more than the limit"):
-        unpacked(gzip.compress(header.tobuf(tarfile.GNU_FORMAT)))
+        unpacked(gzip.compress(header.tobuf(tarfile.GNU_FORMAT) + b"x" * 2**25, compresslevel=1))
 
 
 def test_one_allowance_covers_several_archives(unpacked):
