@@ -11,6 +11,13 @@ from diagnostics.fixes.setup.machine import Build, Machine
 from diagnostics.report import Severity
 from diagnostics.versions import major, release
 
+# The rules that say no more than that a binding could not load its native library.
+NOT_LOADED = (
+    "import-failed",
+    "dotnet-native-library",
+    "java-native-library",
+    "node-binding-not-loaded",
+)
 # What a reporter sees when a provider does not load.
 ON_THE_CPU = (Cause.CPU_FALLBACK, Cause.PERFORMANCE_QUESTION)
 

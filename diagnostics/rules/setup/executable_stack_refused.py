@@ -9,6 +9,7 @@ from diagnostics.fixes.setup import commands
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._reading import (
+    NOT_LOADED,
     machine_of,
     runtime_package,
 )
@@ -19,15 +20,7 @@ REFUSED = Signature(
 )
 
 
-@rule(
-    Cause.INSTALL_BROKEN,
-    supersedes=[
-        "import-failed",
-        "dotnet-native-library",
-        "java-native-library",
-        "node-binding-not-loaded",
-    ],
-)
+@rule(Cause.INSTALL_BROKEN, supersedes=NOT_LOADED)
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(REFUSED)):
         return

@@ -10,6 +10,7 @@ from diagnostics.fixes.setup.windows import SYSTEM32_COPY
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._reading import (
+    NOT_LOADED,
     machine_of,
     onnx_error,
     runtime_package,
@@ -26,15 +27,7 @@ OLDER = Signature(
 )
 
 
-@rule(
-    Cause.INSTALL_BROKEN,
-    supersedes=[
-        "import-failed",
-        "dotnet-native-library",
-        "java-native-library",
-        "node-binding-not-loaded",
-    ],
-)
+@rule(Cause.INSTALL_BROKEN, supersedes=NOT_LOADED)
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := onnx_error(facts, OLDER)):
         return
