@@ -26,6 +26,7 @@ from diagnostics.fixes.setup.tensorrt import install_tensorrt
 from diagnostics.pipeline import diagnose
 from diagnostics.report import Fix
 
+UV = find_uv_bin()  # Not in the threads: Python 3.11 sets up `sysconfig` without a lock.
 EXAMPLES = Path(__file__).parent.parent / "tests" / "diagnostics" / "rules" / "setup"
 PLATFORMS = {"linux": "x86_64-manylinux_2_35", "windows": "x86_64-pc-windows-msvc"}
 USUAL_PYTHON = 11
@@ -102,7 +103,7 @@ def failure_of(command: Command, *, cache_first: bool = True) -> str | None:
     # TensorRT's packages are stubs that fetch their wheels from NVIDIA while they are built.
     is_stub = command.requirements[0].startswith("tensorrt")
     argv = [
-        *(find_uv_bin(), "pip", "compile", "-", "--quiet", "--no-config"),
+        *(UV, "pip", "compile", "-", "--quiet", "--no-config"),
         *("--python-version", f"3.{command.python}", "--python-platform", PLATFORMS[command.os]),
         "--no-deps" if is_stub else "--no-build",
     ]
