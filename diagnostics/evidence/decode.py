@@ -31,9 +31,8 @@ def wide_encoding(head: bytes) -> str | None:
 def is_text(head: bytes) -> bool:
     text = head.decode(wide_encoding(head) or "latin-1", errors="replace")
     zeros_allowed = 0.5 if text[:16].isprintable() or "\n" in text else 0
-    return len(_CONTROLS.findall(text)) <= 0.01 * len(text) and text.count(
-        "\0"
-    ) <= zeros_allowed * len(text)
+    controls, zeros = len(_CONTROLS.findall(text)), text.count("\0")
+    return controls <= 0.01 * len(text) and zeros <= zeros_allowed * len(text)
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
