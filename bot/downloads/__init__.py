@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bot.downloads.hosts import HOST_NAMES, HostName, find_sources
 from bot.downloads.shelf import Shelf
+from bot.downloads.source import Source
 from bot.downloads.transfer import DownloadError, Limits, Transfer, UnavailableError
 from diagnostics.report import Skipped
 
@@ -18,23 +19,28 @@ def download_links(
     extra_origins: Sequence[str] = (),
     hosts: Collection[HostName] = HOST_NAMES,
     progress: Callable[[str], None] = lambda message: None,
+    on_outage: Callable[[Source], None] = lambda source: None,
     limits: Limits = Limits(),  # noqa: B008 (frozen)
 ) -> list[Path | Skipped]:
     """The linked evidence as files under `into`, and the reason for each link that gave none.
 
     Links that are plainly not evidence, such as screenshots and source code, are passed over.
+    `on_outage` is given each link that may give more at another time.
     """
     sources = find_sources(texts, extra_origins, hosts)
     results: list[Path | Skipped] = []
     with Transfer(extra_origins, limits) as transfer:
         shelf = Shelf(transfer, into, progress)
         for source in sources[: limits.links]:
+            outages = shelf.outages
             try:
                 results.extend(source.fetch(shelf))
             except UnavailableError as error:
                 results.append(Skipped(source.name, source.explain(error)))
             except DownloadError as error:
                 results.append(Skipped(source.name, str(error)))
+            if shelf.outages > outages:
+                on_outage(source)
     if rest := sources[limits.links :]:
         name = rest[0].name + (f" and {len(rest) - 1} more" if rest[1:] else "")
         reason = (

@@ -30,8 +30,8 @@ def is_model(name: str) -> bool:
     return _matches(name, _MODEL)
 
 
-def is_model_data(name: str) -> bool:
-    return _matches(name, _MODEL_DATA)
+def may_hold_model(name: str) -> bool:
+    return _matches(name, _MODEL, _ARCHIVE)
 
 
 def without_disguise(name: str) -> str:

@@ -3,17 +3,20 @@
 import itertools
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeVar
 
 import requests
 
 from bot.downloads.file_names import may_be_evidence, without_disguise
-from bot.downloads.transfer import DownloadError, PassingError, Transfer, UnavailableError
+from bot.downloads.transfer import PassingError, Transfer, UnavailableError
 from diagnostics.evidence.decode import is_text
 from diagnostics.evidence.unpacking.names import contained_path, decode_name
+
+T = TypeVar("T")
 
 _MAX_PAGE_BYTES = 4 * 2**20
 _HEAD_BYTES = 1024
@@ -23,7 +26,7 @@ _SMALLER = "A smaller model that shows the problem would work."
 @dataclass(frozen=True)
 class RemoteFile:
     url: str
-    name: str = ""  # Empty where only the host can tell.
+    name: str = ""  # A path within its folder. Empty where only the host can tell.
     # Files of one remote folder stay together. So do all lone uploads, which have no folder, for
     # a model and its data are often shared as two links.
     folder: str = ""
@@ -38,6 +41,7 @@ class WebPageError(UnavailableError):
 class Shelf:
     def __init__(self, transfer: Transfer, root: Path, progress: Callable[[str], None]) -> None:
         self.transfer = transfer
+        self.outages = 0  # Requests that met a passing fault twice.
         self._root = root
         self._progress = progress
         self._numbers = itertools.count(1)
@@ -47,10 +51,7 @@ class Shelf:
     def save(self, remote: RemoteFile) -> Path | None:
         """The downloaded file, or None where the host's name for it shows that it is of no use."""
         if remote.url not in self._saved:
-            try:
-                self._saved[remote.url] = self._download(remote)
-            except PassingError:
-                self._saved[remote.url] = self._download(remote)
+            self._saved[remote.url] = self._patiently(lambda: self._download(remote))
         return self._saved[remote.url]
 
     def discard(self, remote: RemoteFile) -> None:
@@ -59,6 +60,18 @@ class Shelf:
 
     def listing(self, url: str) -> tuple[Any, str | None]:
         """A host's JSON answer, and the address of its next page."""
+        return self._patiently(lambda: self._read_json(url))
+
+    def _patiently(self, request: Callable[[], T]) -> T:
+        with suppress(PassingError):
+            return request()
+        try:
+            return request()
+        except PassingError:
+            self.outages += 1
+            raise
+
+    def _read_json(self, url: str) -> tuple[Any, str | None]:
         with self.transfer.open(url) as response:
             try:
                 content = json.loads(_start_of(self.transfer.body(response), _MAX_PAGE_BYTES))
@@ -73,28 +86,35 @@ class Shelf:
                 head = _start_of(body, _HEAD_BYTES)
                 if is_text(head[:_HEAD_BYTES]):  # Some servers call every file a web page.
                     raise WebPageError(response, head + _start_of(body, _MAX_PAGE_BYTES))
-            name = without_disguise(contained_path(remote.name or offered or "download").name)
-            if not remote.name and not may_be_evidence(name):
-                return None
+            name = contained_path(without_disguise(remote.name or offered or "download"))
+            if not remote.name:
+                name = PurePosixPath(name.name)
+                if not may_be_evidence(name.name):
+                    return None
             self._progress(f"Downloading {name}")
             path = self._place(remote.folder, name)
             try:
+                path.parent.mkdir(parents=True, exist_ok=True)
                 with path.open("xb") as file:
                     file.writelines(itertools.chain([head], body))
             except BaseException as error:
                 path.unlink(missing_ok=True)  # Half a model would be diagnosed as a corrupt one.
                 if isinstance(error, OSError):
-                    raise DownloadError("It does not fit on the disk here.", _SMALLER) from error
+                    raise PassingError("It does not fit on the disk here.", _SMALLER) from error
                 raise
             return path
 
-    def _place(self, folder: str, name: str) -> Path:
-        if folder not in self._folders or (self._folders[folder] / name).exists():
+    def _place(self, folder: str, name: PurePosixPath) -> Path:
+        if folder not in self._folders or _is_taken(self._folders[folder] / name):
             while (fresh := self._root / str(next(self._numbers))).exists():
                 pass
             fresh.mkdir(parents=True)
             self._folders[folder] = fresh
         return self._folders[folder] / name
+
+
+def _is_taken(path: Path) -> bool:
+    return path.exists() or any(parent.is_file() for parent in path.parents)
 
 
 def _start_of(body: Iterator[bytes], size: int) -> bytes:

@@ -1,5 +1,6 @@
 """A link that was recognised, and how to turn it into files."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,10 +8,10 @@ from pathlib import Path
 from typing import Protocol
 from urllib.parse import quote
 
-from bot.downloads.external_data import conventional_names, mentioned_names
-from bot.downloads.file_names import is_model, is_model_data
+from bot.downloads.file_names import is_model
 from bot.downloads.shelf import RemoteFile, Shelf
 from bot.downloads.transfer import WHAT_WORKS, DownloadError, UnavailableError
+from diagnostics.evidence.external_data import data_locations
 from diagnostics.evidence.sniff import Content, sniff
 from diagnostics.report import Skipped
 
@@ -22,6 +23,15 @@ class Source(Protocol):
 
     @property
     def name(self) -> str: ...
+
+    @property
+    def address(self) -> str:
+        return self.name
+
+    @property
+    def key(self) -> str:
+        """What a reply's marker knows it by."""
+        return hashlib.sha256(self.address.encode(errors="replace")).hexdigest()[:12]
 
     def fetch(self, shelf: Shelf) -> Iterator[Path | Skipped]: ...
 
@@ -38,9 +48,13 @@ class OneFile(Source):
     def name(self) -> str:
         return self.remote.name
 
+    @property
+    def address(self) -> str:
+        return self.remote.url
+
     def fetch(self, shelf: Shelf) -> Iterator[Path | Skipped]:
         path = self.save(shelf, self.remote)
-        if path is None or is_model_data(path.name):  # A model finds its data by itself.
+        if path is None:
             return
         yield path
         if self.remote.folder and is_model(path.name):
@@ -49,18 +63,18 @@ class OneFile(Source):
     def save(self, shelf: Shelf, remote: RemoteFile) -> Path | None:
         return shelf.save(remote)
 
-    def neighbours(self, shelf: Shelf) -> Mapping[str, int]:
-        """The names and sizes of the files that may lie beside this one."""
-        return dict.fromkeys(conventional_names(self.remote.name), 0)
+    def sizes(self, shelf: Shelf, locations: list[str]) -> Mapping[str, int]:
+        """Those of these neighbours that may exist, with their sizes where the host tells them."""
+        return dict.fromkeys(locations, 0)
 
     def _bring_weights(self, shelf: Shelf, model: Path) -> Iterator[Skipped]:
-        mentioned = mentioned_names(model)
-        if not mentioned:
+        locations = data_locations(model)
+        if not locations:
             return
         base = self.remote.url.partition("?")[0].rpartition("/")[0]
         current = f"weights of {self.name}"
         try:
-            sizes = {n: size for n, size in self.neighbours(shelf).items() if n in mentioned}
+            sizes = self.sizes(shelf, locations)
             if len(sizes) == 1:
                 [current] = sizes
             if len(sizes) > _MAX_DATA_FILES:

@@ -67,7 +67,7 @@ class DownloadError(Exception):
 
 
 class PassingError(DownloadError):
-    """A fault of the network or the host, which another try may not meet."""
+    """A fault of the network, the host or the disk, which another try may not meet."""
 
 
 class UnavailableError(DownloadError):
@@ -187,14 +187,14 @@ class Transfer:
                 "The operator can allow it with `ONNX_TRIAGE_EXTRA_DOWNLOAD_ORIGINS`.",
             ) from error
         except requests.Timeout as error:
-            raise DownloadError(f"{host} did not answer in time.") from error
+            raise PassingError(f"{host} did not answer in time.") from error
         except (requests.RequestException, urllib3.exceptions.HTTPError, UnicodeError) as error:
             raise PassingError(f"{host} could not be reached.") from error
 
     def _seconds_left(self) -> float:
         left = self._deadline - time.monotonic()
         if left <= 0:
-            raise DownloadError(
+            raise PassingError(
                 f"The {self._limits.seconds:g} seconds allowed for downloads ran out."
             )
         return left

@@ -4,6 +4,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from diagnostics.evidence.bundle import Bundle, ModelFile
 from diagnostics.evidence.clean import clean
 from diagnostics.evidence.decode import decode, wide_encoding
 from diagnostics.evidence.document import Document, Kind
+from diagnostics.evidence.external_data import copy_together, data_locations
 from diagnostics.evidence.issue import MAX_ISSUE_CHARS, read_issue, split_title
 from diagnostics.evidence.sniff import Content, sniff
 from diagnostics.evidence.unpacking.readers import holds_one_file, zip_holds_one_file
@@ -24,6 +26,7 @@ END_BYTES = 4 << 20  # Past that, this much of a log's head and of its tail is r
 MAX_FOLDER_FILES = 2000
 
 _FALSE_EXTENSION = re.compile(r"(?<=\.onnx)\.\w{1,5}$", re.IGNORECASE)
+_UPLOAD_EXTENSION = re.compile(r"\.(?:txt|log)$", re.IGNORECASE)
 # What lies beside a model and is not about the problem. A README quotes errors that nobody had.
 _NOT_EVIDENCE = re.compile(
     r"(?:readme|licen[sc]e|changelog|notice|vocab|merges|tokenizer|(?:special|added)_tokens)"
@@ -32,6 +35,8 @@ _NOT_EVIDENCE = re.compile(
 )
 _UNDECODED = re.compile(r"[\udc80-\udcff]")  # How Python holds the bad bytes in a file's name.
 _TOOL_FOLDERS = {"__pycache__", "node_modules", "site-packages"}
+_NOT_OF_USE = "It is not an ONNX model, a log or an archive of them."
+_HOLDS_NONE = "It holds no ONNX model and no log."
 
 
 def collect(inputs: Iterable[Input], scratch: Path, options: Options) -> Bundle:
@@ -39,6 +44,7 @@ def collect(inputs: Iterable[Input], scratch: Path, options: Options) -> Bundle:
     collector = _Collector(scratch, options)
     for item in inputs:
         collector.add(item)
+    collector.join_weights()
     return collector.bundle
 
 
@@ -49,17 +55,44 @@ class _Collector:
         self._options = options
         self._allowance = Allowance()
         self._text_bytes_left = MAX_TEXT_BYTES
-        self._seen: set[Path] = set()
+        self._input = Path()
+        self._seen: dict[Path, Path] = {}  # Each file, and the input that it came in.
 
     def add(self, item: Input) -> None:
         if isinstance(item, Skipped):
             self.bundle.skipped.append(item)
         elif isinstance(item, IssueText):
             self.bundle.documents += read_issue(item)
-        elif item.is_dir():
-            self._add_folder(item)
-        elif not self._add_file(item, attached=not self._options.trusted):
-            self._skip(item, "It is not an ONNX model, a log or an archive of them.")
+        else:
+            self._input = item
+            if item.is_dir():
+                self._add_folder(item)
+            elif not self._add_file(item, attached=not self._options.trusted):
+                self._skip(item, _NOT_OF_USE)
+
+    def join_weights(self) -> None:
+        """An attached model gets the data that came apart from it.
+
+        An input with a model of its own gives none: its data is that model's, or is misplaced.
+        """
+        homes = {self._seen[model.path.absolute()] for model in self.bundle.models}
+        loose = (file for file, came_in in self._seen.items() if came_in not in homes)
+        by_name = {_UPLOAD_EXTENSION.sub("", file.name): file for file in loose}
+        for index, model in enumerate(self.bundle.models):
+            if not (model.attached and by_name):
+                continue
+            data = {name: model.path.parent / name for name in data_locations(model.path)}
+            absent = {name for name, path in data.items() if not path.is_file()}
+            found = {
+                name: by_name[data[name].name] for name in absent if data[name].name in by_name
+            }
+            if not found or len(found) < len(absent):
+                continue
+            if copy := copy_together(model.path, data | found, self._scratch, self._allowance):
+                self.bundle.models[index] = replace(model, path=copy)
+                used = {self._seen[file].name for file in found.values()}
+                unused = {Skipped(name, why) for name in used for why in (_NOT_OF_USE, _HOLDS_NONE)}
+                self.bundle.skipped = [x for x in self.bundle.skipped if x not in unused]
 
     def _skip(self, path: Path, reason: str) -> None:
         self.bundle.skipped.append(Skipped(path.name or str(path), reason))
@@ -74,14 +107,14 @@ class _Collector:
     def _add_members(self, container: Path, root: Path, files: list[Path], attached: bool) -> None:
         used = [self._add_file(file, attached, _place(container, root, file)) for file in files]
         if not any(used):
-            self._skip(container, "It holds no ONNX model and no log.")
+            self._skip(container, _HOLDS_NONE)
 
     def _add_file(self, path: Path, attached: bool, place: str = "") -> bool:
         """Whether the file was of any use. A member of a folder or an archive has a `place`."""
         member = bool(place)
         if path.absolute() in self._seen:
             return True
-        self._seen.add(path.absolute())
+        self._seen[path.absolute()] = self._input
         match sniff(path):
             case Content.ARCHIVE:
                 self._add_archive(path)

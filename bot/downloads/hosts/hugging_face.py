@@ -81,9 +81,11 @@ class File(OneFile):
     revision: Revision
     folder: str
 
-    def neighbours(self, shelf: Shelf) -> Mapping[str, int]:
-        sizes = self.revision.sizes(shelf, self.folder, recursive=False)
-        return {PurePosixPath(path).name: size for path, size in sizes.items()}
+    def sizes(self, shelf: Shelf, locations: list[str]) -> Mapping[str, int]:
+        has_subfolder = any("/" in location for location in locations)
+        listed = self.revision.sizes(shelf, self.folder, recursive=has_subfolder)
+        paths = {location: str(PurePosixPath(self.folder, location)) for location in locations}
+        return {location: listed[path] for location, path in paths.items() if path in listed}
 
     def explain(self, error: UnavailableError) -> str:
         return _explain(error)

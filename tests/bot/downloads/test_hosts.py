@@ -1,3 +1,5 @@
+from urllib.parse import quote
+
 import onnx
 import pytest
 
@@ -151,13 +153,26 @@ def test_weights_over_the_cap_leave_the_graph_alone(host, download):
 
 def test_data_that_is_linked_too_comes_once(host, download, tmp_path):
     data = host.add("/x/m.onnx.data", b"weights")
-    assert list(download(data, host.add("/x/m.onnx", model_with_data("m.onnx.data")))) == ["m.onnx"]
+    download(data, host.add("/x/m.onnx", model_with_data("m.onnx.data")))
     assert beside(tmp_path, "m.onnx") == {"m.onnx.data"}
     assert host.urls.count(data) == 1
 
 
-def test_a_model_cannot_choose_what_is_requested(host, download):
-    url = host.add("/x/m.onnx", model_with_data("../secret", "other.bin"))
+@pytest.mark.parametrize("folder", [RAW, f"{HUB}/o/r/resolve/main/onnx"])
+def test_data_comes_from_a_subfolder_and_under_any_name(host, tmp_path, folder):
+    names = ["weights/part 1.bin", "x" * 200]
+    listing = tree({f"onnx/{name}": 1 for name in names})
+    host.add_json(f"{HUB}/api/models/o/r/tree/main/onnx?recursive=true", listing)
+    for name in names:
+        host.add(f"{folder}/{quote(name)}", name.encode())
+    [model] = download_links([host.add(f"{folder}/m.onnx", model_with_data(*names))], tmp_path)
+    assert [(model.parent / name).read_text() for name in names] == names
+
+
+def test_a_model_can_ask_for_nothing_outside_its_folder(host, download):
+    model = onnx.load_from_string(model_with_data("../secret", "/secret", "a/../../secret"))
+    model.metadata_props.add(key="location", value="Paris")
+    url = host.add("/x/m.onnx", model.SerializeToString())
     download(url)
     assert host.urls == [url]
 
@@ -165,7 +180,7 @@ def test_a_model_cannot_choose_what_is_requested(host, download):
 def test_a_model_and_its_data_shared_as_two_links_meet(host, tmp_path):
     host.add_download(DRIVE, "m.onnx", b"model")
     host.add_download(f"{DRIVE}2", "m.onnx.data", b"weights")
-    assert [path.name for path in download_links([DRIVE, f"{DRIVE}2"], tmp_path)] == ["m.onnx"]
+    download_links([DRIVE, f"{DRIVE}2"], tmp_path)
     assert beside(tmp_path, "m.onnx") == {"m.onnx.data"}
 
 
@@ -261,7 +276,7 @@ def test_a_model_and_its_data_that_were_renamed_for_the_upload_meet(host, downlo
     uploads = "https://github.com/user-attachments/files"
     model = host.add(f"{uploads}/1/m.onnx.txt", b"model")
     data = host.add(f"{uploads}/2/m.onnx.data.txt", b"weights")
-    assert list(download(model, data)) == ["m.onnx.txt"]
+    download(model, data)
     assert beside(tmp_path, "m.onnx.txt") == {"m.onnx.data"}
 
 

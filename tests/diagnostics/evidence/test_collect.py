@@ -3,6 +3,7 @@ import sys
 import zipfile
 
 import numpy as np
+import onnx
 import pytest
 from onnx import numpy_helper
 
@@ -147,3 +148,24 @@ def test_a_model_whose_name_is_not_utf8_gets_the_reason(tmp_path, bundle_of, mod
 
     assert bundle.models == []
     assert "not in UTF-8" in bundle.skipped[0].reason
+
+
+@pytest.mark.parametrize("packed", ["model", "data"])
+def test_a_model_meets_the_data_that_came_apart_from_it(bundle_of, tmp_path, packed):
+    proto = onnx.ModelProto(ir_version=9, producer_name="me")
+    proto.graph.initializer.add().external_data.add(key="location", value="sub/w.bin")
+    parts = {"model": ("m.onnx", proto.SerializeToString()), "data": ("w.bin.txt", bytes(9))}
+    with zipfile.ZipFile(tmp_path / "both.zip", "w") as both:
+        for name, content in parts.values():
+            both.writestr(name, content)
+    with zipfile.ZipFile(tmp_path / "part.zip", "w") as archive:
+        archive.writestr(*parts.pop(packed))
+        archive.writestr("README.md", "Hello.")
+    [(name, content)] = parts.values()
+    bundle = bundle_of(tmp_path / "part.zip", written(tmp_path / name, content), trusted=False)
+    [model] = bundle.models
+    assert ((model.path.parent / "sub/w.bin").read_bytes(), bundle.skipped) == (bytes(9), [])
+    assert not (tmp_path / "sub").exists()
+
+    [misplaced] = bundle_of(tmp_path / "both.zip", trusted=False).models
+    assert not (misplaced.path.parent / "sub").exists()
