@@ -24,7 +24,7 @@ def split_title(text: str, source: str = "issue") -> IssueText:
         text = text.replace("\r", "\n")
     start = len(text) - len(text.lstrip())
     first, newline, rest = text[start:].partition("\n")
-    if not first.startswith("# "):
+    if first[:1] != "#" or not first[1:2].isspace():
         return IssueText(text, source=source)
     return IssueText(text[:start] + newline + rest, first[2:].strip(), source)
 

@@ -93,9 +93,10 @@ def test_over_the_limit_the_head_and_tail_are_read(tmp_path, bundle_of, monkeypa
     assert "first and last" in bundle.notices[0]
 
 
+@pytest.mark.parametrize("space", [" ", "\t", "\u00a0"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-def test_a_first_heading_is_the_title(tmp_path, bundle_of, line_end):
-    text = f"\ufeff# It fails{line_end}{line_end}The body{line_end}"
+def test_a_first_heading_is_the_title(tmp_path, bundle_of, line_end, space):
+    text = f"\ufeff#{space}It fails{line_end}{line_end}The body{line_end}"
 
     bundle = bundle_of(written(tmp_path / "issue.MD", text))
 
