@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any
 
 from onnx import (
@@ -142,6 +142,13 @@ def replace_nodes(body: Body, nodes: Iterable[NodeProto]) -> None:
     kept = GraphProto(node=list(nodes))
     del body.node[:]
     body.node.extend(kept.node)
+
+
+def remove_named(entries: Any, names: Container[str]) -> None:
+    """From a graph's inputs, initializers or annotations."""
+    for position in reversed(range(len(entries))):
+        if entries[position].name in names:
+            del entries[position]
 
 
 def ancestors(nodes: Sequence[NodeProto], position: int) -> list[NodeProto]:

@@ -138,9 +138,7 @@ def _widen_graph(typed: TypedGraph, guards: Mapping[str, int]) -> None:
     graph = typed.graph
     nodes = []
     weights = {tensor.name for tensor in graph.initializer if tensor.data_type == _HALF}
-    inputs = GraphProto(input=[value for value in graph.input if value.name not in weights])
-    del graph.input[:]
-    graph.input.extend(inputs.input)
+    graphs.remove_named(graph.input, weights)
     for value in (*graph.input, *graph.output, *graph.value_info):
         if value.type.tensor_type.elem_type == _HALF:
             value.type.tensor_type.elem_type = _FULL

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
@@ -47,10 +47,7 @@ def read_model(path: Path, *, runnable: bool = True) -> Skeleton:
     With `runnable` off, bulky data is left out even where no reference can stand for it.
     """
     try:
-        with path.open("rb") as file:
-            graph = read_graph(file, runnable=runnable)
-        is_small = runnable and path.stat().st_size < _READ_WHOLE
-        proto = ModelProto.FromString(path.read_bytes() if is_small else graph)
+        proto = _parse(path, runnable)
     except (WireError, DecodeError) as error:
         raise NotAModelError(identify(path, error)) from error
     if not proto.HasField("graph"):
@@ -68,6 +65,13 @@ def read_model(path: Path, *, runnable: bool = True) -> Skeleton:
             if entry.value == SAME_FILE:
                 entry.value = home.name
     return Skeleton(proto, home.parent, path, _data_files(own, path))
+
+
+def _parse(path: Path, runnable: bool) -> ModelProto:
+    with path.open("rb") as file:
+        graph = read_graph(file, runnable=runnable)
+    is_small = runnable and path.stat().st_size < _READ_WHOLE
+    return ModelProto.FromString(path.read_bytes() if is_small else graph)
 
 
 def is_external(tensor: TensorProto) -> bool:
@@ -152,9 +156,9 @@ def _decode_names(model: ModelProto) -> None:
     for body in graphs.bodies(model):
         if isinstance(body, GraphProto):
             sparse = (tensor.values for tensor in body.sparse_initializer)
-            for named in (*body.initializer, *sparse):
+            for named in chain(body.initializer, sparse):
                 _decode(named, "name")
-            for value in (*body.input, *body.output, *body.value_info):
+            for value in chain(body.input, body.output, body.value_info):
                 _decode(value, "name")
                 for dim in value.type.tensor_type.shape.dim:
                     _decode(dim, "dim_param")

@@ -34,9 +34,7 @@ def with_stand_in_weights(original: Skeleton, folder: Path) -> StandIn:
             helper.make_tensor_value_info(n, t.data_type, t.dims) for n, t in steering.items()
         ]
         if steering:
-            kept = GraphProto(initializer=[t for t in graph.initializer if t.name not in steering])
-            del graph.initializer[:]
-            graph.initializer.extend(kept.initializer)
+            graphs.remove_named(graph.initializer, steering)
             graphs.replace_nodes(graph, (n for n in graph.node if not steering.keys() & n.output))
     declared = {value.name for value in model.proto.graph.input}
     model.proto.graph.input.extend({v.name: v for v in unknown if v.name not in declared}.values())

@@ -15,14 +15,12 @@ def wiring_defects(model: ModelProto) -> Iterator[Defect]:
 
 
 def _check(body: graphs.Body, scope: str, outer: tuple[set[str], ...]) -> Iterator[Defect]:
+    if not isinstance(body, FunctionProto):  # onnxruntime renames the nodes of a function.
+        yield from _duplicate_nodes(body, scope)
     defined = graphs.given_names(body)
-    node_names = set()
+    is_in_order = True
     for node in body.node:
-        # onnxruntime turns Constants into initializers, and renames the nodes of a function.
-        if node.name and node.op_type != "Constant" and not isinstance(body, FunctionProto):
-            if node.name in node_names:
-                yield Defect("duplicate-node", graphs.describe(node, scope), node.name)
-            node_names.add(node.name)
+        is_in_order = is_in_order and defined.issuperset(graphs.reads(node))
         for name in filter(None, node.output):
             if name in defined:
                 yield Defect("duplicate-value", graphs.describe(node, scope), name)
@@ -41,7 +39,17 @@ def _check(body: graphs.Body, scope: str, outer: tuple[set[str], ...]) -> Iterat
         name = output if isinstance(output, str) else output.name
         if is_dangling(name):
             yield Defect("dangling-input", Node("", name, name, scope), name)
-    yield from _order_defects(body, scope)
+    if not is_in_order:
+        yield from _order_defects(body, scope)
+
+
+def _duplicate_nodes(body: graphs.Body, scope: str) -> Iterator[Defect]:
+    names = set()
+    for node in body.node:
+        if node.name and node.op_type != "Constant":  # onnxruntime makes those initializers.
+            if node.name in names:
+                yield Defect("duplicate-node", graphs.describe(node, scope), node.name)
+            names.add(node.name)
 
 
 def _order_defects(body: graphs.Body, scope: str) -> Iterator[Defect]:

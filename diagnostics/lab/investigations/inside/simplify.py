@@ -95,20 +95,22 @@ def _drop_functions(case: Case) -> None:
 def _drop_opsets(case: Case) -> None:
     model = case.model.proto
     used = {"", *(node.domain for body in graphs.bodies(model) for node in body.node)}
-    _remove(model.opset_import, lambda entry: graphs.domain_of(entry.domain) not in used)
+    for entry in list(model.opset_import):
+        if graphs.domain_of(entry.domain) not in used:
+            model.opset_import.remove(entry)
 
 
 def _make_constant(case: Case, name: str) -> None:
-    _remove(case.graph.input, lambda value: value.name == name)
+    graphs.remove_named(case.graph.input, {name})
     case.add_constant(numpy_helper.from_array(case.feeds.pop(name)), name)
 
 
 def _make_input(case: Case, name: str) -> None:
     tensor = next(tensor for tensor in case.graph.initializer if tensor.name == name)
     case.feeds[name] = small_array(tensor)
-    _remove(case.graph.input, lambda value: value.name == name)
+    graphs.remove_named(case.graph.input, {name})
     case.graph.input.append(helper.make_tensor_value_info(name, tensor.data_type, tensor.dims))
-    _remove(case.graph.initializer, lambda each: each.name == name)
+    graphs.remove_named(case.graph.initializer, {name})
 
 
 def _resize(case: Case, size: int, smaller: int) -> None:
@@ -182,9 +184,3 @@ def _drop_node_names(case: Case) -> None:
 def _declarations(outer: GraphProto) -> Iterator[ValueInfoProto]:
     for graph, _ in graphs.walk(outer):
         yield from (*graph.input, *graph.output, *graph.value_info)
-
-
-def _remove(entries: Any, is_unwanted: Callable[[Any], bool]) -> None:
-    for position in reversed(range(len(entries))):
-        if is_unwanted(entries[position]):
-            del entries[position]

@@ -1,10 +1,10 @@
 import pytest
-from onnx import helper
+from onnx import helper, shape_inference
 
-from diagnostics.lab.inside import skeleton
+from diagnostics.lab.inside import inference, skeleton
 from diagnostics.lab.inside.outline import examine
 from tests.support.models import HEALTHY, write_model
-from tests.support.models.blocks import BOOL, F32, branch, model, node, save, value
+from tests.support.models.blocks import BOOL, F16, F32, branch, const, model, node, save, value
 
 OPSET = [helper.make_opsetid("", 17), helper.make_opsetid("local", 1)]
 X, Y = [value("x", F32, 4)], [value("y", F32, 4)]
@@ -86,3 +86,25 @@ def test_too_many_nodes_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(skeleton, "MAX_NODES", 2)
 
     assert examine(write_model("ok_old_opset", tmp_path)).not_run == "it has more than 2 nodes"
+
+
+def test_a_long_graph_is_inferred_in_parts_that_hand_their_types_on(tmp_path, monkeypatch):
+    nodes = [
+        node("Constant", "", "target", value=const("", [2, 2])),
+        node("Cast", "x", "half", to=F16),
+        node("Reshape", "half target", "square"),
+        branch(node("Neg", "square", "t"), node("Add", "square x", "e"), F16, 4),
+    ]
+    proto = model(nodes, [*X, value("flag", BOOL)], [value("y", F16, 2, 2)])
+    whole = defects(proto, tmp_path)
+    lengths, infer = [], shape_inference.infer_shapes
+    monkeypatch.setattr(inference, "_NODES_AT_ONCE", 1)
+    monkeypatch.setattr(
+        shape_inference, "infer_shapes", lambda m: lengths.append(len(m.graph.node)) or infer(m)
+    )
+
+    assert defects(proto, tmp_path) == whole
+    assert {("stale-shape", "If_y/then_branch", "t"), ("mixed-types", "If_y/else_branch", "x")} <= {
+        *whole
+    }
+    assert lengths == [1] * 4
