@@ -11,6 +11,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from dataclasses import dataclass
@@ -19,6 +20,9 @@ from pathlib import Path
 
 from diagnostics.data.tables import table
 from diagnostics.lab.sandbox.exposure import environment, python_paths
+
+# Python 3.11 fills this table without a lock, and a thread that finds uv meanwhile gets half of it.
+sysconfig.get_config_vars()
 
 _OLDEST_PYTHON = "3.11"
 _BUILD_SECONDS = 300

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -74,6 +75,18 @@ def test_two_workers_get_one_old_release_that_runs_in_the_sandbox(tmp_path, monk
         limits=Limits(),
     )
     assert outcome.stdout.startswith("1.16.3 1.")
+
+
+def test_threads_that_are_the_first_to_look_for_uv_all_find_it():
+    script = """
+import sysconfig, time
+from concurrent.futures import ThreadPoolExecutor
+fill = sysconfig._init_posix
+sysconfig._init_posix = lambda table: (time.sleep(0.1), fill(table))
+import diagnostics.lab.runtimes, uv
+list(ThreadPoolExecutor(4).map(lambda _: uv.find_uv_bin(), range(4)))
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_failed_build_says_why_and_leaves_nothing(tmp_path, monkeypatch):
