@@ -20,8 +20,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from tests.support.fake_github import FakeGitHub
+from tests.support.issues import zipped_model
 from tests.support.postgres import SERVER_URL, database_url
-from tests.support.reporting import ERROR, zipped_model
+from tests.support.reporting import ERROR
 from tests.support.service import Service
 
 SENDERS = 8
@@ -81,7 +82,7 @@ def run(service, deliveries):
     idle = [reply_seconds(service) for _ in range(20)]
 
     requests = list(signed_requests(github, deliveries))
-    link = github.attach("model.zip", zipped_model("where_bool", service.folder))
+    link = github.attach("model.zip", zipped_model("where_bool"))
     acks, memory, quarter = {"text": [], "models": []}, [], deliveries // 4
     cpu = 0
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as senders:

@@ -1,9 +1,7 @@
 """Issue texts with known answers, and what the bot has done about them on the fake GitHub."""
 
-import io
-import zipfile
-
 from tests.support.models import CASES
+from tests.support.reporting import zipped
 
 LOADING_ERROR = (
     "[ONNXRuntimeError] : 1 : FAIL : Load model from model.onnx failed: "
@@ -17,10 +15,7 @@ UNKNOWN_ERROR = "[ONNXRuntimeError] : 1 : FAIL : Something odd happened"  # It g
 
 
 def zipped_model(case):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr("model.onnx", CASES[case].build().SerializeToString())
-    return buffer.getvalue()
+    return zipped(CASES[case].build().SerializeToString())
 
 
 def configured(github, settings):

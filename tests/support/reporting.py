@@ -5,8 +5,6 @@ import threading
 import zipfile
 from contextlib import contextmanager
 
-from tests.support.models import write_model
-
 # Enough for a diagnosis from the text alone.
 ERROR = """\
 ```
@@ -21,10 +19,6 @@ def zipped(data, name="model.onnx"):
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr(name, data)
     return buffer.getvalue()
-
-
-def zipped_model(case, folder):
-    return zipped(write_model(case, folder).read_bytes())
 
 
 @contextmanager

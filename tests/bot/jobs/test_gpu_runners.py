@@ -5,7 +5,8 @@ import hashlib
 import pytest
 
 from bot.jobs.job import Phase
-from tests.support.reporting import ERROR, zipped_model
+from tests.support.issues import zipped_model
+from tests.support.reporting import ERROR
 from tests.support.service import Service
 
 QUICK = {"GRAPH_ONLY": "1"}
@@ -20,8 +21,8 @@ def cluster(installation):
 
 
 @pytest.fixture(scope="module")
-def archive(tmp_path_factory):
-    return zipped_model("where_bool", tmp_path_factory.mktemp("model"))
+def archive():
+    return zipped_model("where_bool")
 
 
 def start_runner(cluster, gpu_folder=None):

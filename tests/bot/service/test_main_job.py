@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.reporting import ERROR, zipped_model
+from tests.support.issues import zipped_model
+from tests.support.reporting import ERROR
 
 
 @pytest.fixture
@@ -10,8 +11,8 @@ def repository(service, github):
     return github.repository()
 
 
-def test_an_issue_with_a_zipped_model_gets_a_verified_fix(service, github, repository, tmp_path):
-    link = github.attach("model.zip", zipped_model("where_bool", tmp_path))
+def test_an_issue_with_a_zipped_model_gets_a_verified_fix(service, github, repository):
+    link = github.attach("model.zip", zipped_model("where_bool"))
     issue = repository.open_issue("My model does not load", f"It fails at once. {link}")
     service.settle()
 
@@ -80,9 +81,9 @@ def test_pull_requests_and_bots_are_ignored(service, repository):
     assert service.jobs_of(pull_request) == service.jobs_of(own) == []
 
 
-def test_a_dead_link_and_a_corrupt_archive_are_named(service, github, repository, tmp_path):
+def test_a_dead_link_and_a_corrupt_archive_are_named(service, github, repository):
     dead = f"[gone.zip]({github.url}/user-attachments/files/1/gone.zip)"
-    corrupt = github.attach("cut.zip", zipped_model("where_bool", tmp_path)[:-60])
+    corrupt = github.attach("cut.zip", zipped_model("where_bool")[:-60])
     issues = [repository.open_issue(body=f"{ERROR}\n{link}") for link in (dead, corrupt, "")]
     service.settle()
     replies = [issue.comments[0].body for issue in issues]
