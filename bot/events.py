@@ -12,7 +12,7 @@ from bot.github.records import MARKER_START
 
 OPERATOR = "operator"  # The name of the event that the rerun button makes. No delivery has it.
 
-_HANDLED = {
+HANDLED = {
     "issues": ("opened", "edited", "reopened"),
     "issue_comment": ("created", "edited", "deleted"),
 }
@@ -42,7 +42,7 @@ class Event(BaseModel):
 
 def parse_event(name: str, payload: dict[str, Any]) -> Event | None:
     """The event, or None if there is nothing to do about it. Asks GitHub nothing."""
-    if payload.get("action") not in _HANDLED.get(name, ()):
+    if payload.get("action") not in HANDLED.get(name, ()):
         return None
     try:
         subject = payload.get("comment") or payload["issue"]

@@ -9,9 +9,11 @@ from tempfile import TemporaryDirectory
 from typing import cast
 
 from bot.downloads import download_links, find_sources
+from bot.downloads.file_names import may_hold_model
+from bot.downloads.source import Source
 from bot.gpu import concerns_gpu, has_gpu_build, noting_no_gpu
 from bot.settings import Settings
-from bot.task import Sections, Task
+from bot.task import Result, Sections, Task
 from diagnostics.lab.investigations import Investigation, Name, Request, investigate
 from diagnostics.options import Input, Options, Provider
 from diagnostics.pipeline import diagnose
@@ -21,8 +23,8 @@ from diagnostics.report import Report, Skipped
 log = logging.getLogger(__name__)
 
 OVER_QUOTA = (
-    "Today's quota of downloads is used up. A maintainer can comment `/triage rerun` to have the "
-    "linked files examined."
+    "The daily quota of downloads is used up. A maintainer can comment `/triage rerun` to have "
+    "the linked files examined."
 )
 
 _NEEDS_A_GPU = "It needs a GPU runner, and none has run it."
@@ -35,21 +37,20 @@ def _quietly(message: str) -> None:
     pass
 
 
-def examine(
-    task: Task, settings: Settings, progress: Progress = _quietly
-) -> tuple[Report, Sections]:
+def examine(task: Task, settings: Settings, progress: Progress = _quietly) -> Result:
     """The whole phase on this machine, and on its own GPU where the report calls for one."""
     with job_folder(settings.work_dir) as folder:
-        files = download_files(task, folder, settings, progress)
+        files, unreachable = download_files(task, folder, settings, progress)
         report = diagnose_files(task, files, folder, settings, progress=progress)
         sections = investigate_files(task, files, folder, settings)
         if not concerns_gpu(task, report):
-            return report, sections
+            return Result(report, sections, unreachable)
         if task.gpu == "never" or not has_gpu_build():
-            return noting_no_gpu(report), sections
+            return Result(noting_no_gpu(report), sections, unreachable)
         # The lab proves the GPU first. An unfit one leaves the CPU's result, and says why.
         report = diagnose_files(task, files, folder, settings, "cuda", progress)
-        return report, sections | investigate_files(task, files, folder, settings, "cuda")
+        sections |= investigate_files(task, files, folder, settings, "cuda")
+        return Result(report, sections, unreachable)
 
 
 @contextmanager
@@ -62,14 +63,25 @@ def job_folder(parent: Path) -> Iterator[Path]:
 
 def download_files(
     task: Task, folder: Path, settings: Settings, progress: Progress = _quietly
-) -> list[Path | Skipped]:
+) -> tuple[list[Path | Skipped], dict[str, str]]:
+    """What to diagnose, and the links that were out of reach, as in a `Result`."""
     into = folder / "downloads"
     into.mkdir()
     texts = [text.body for text in task.texts]
     origins = settings.extra_download_origins
     if task.is_over_quota:
-        return [Skipped(source.name, OVER_QUOTA) for source in find_sources(texts, origins)[:1]]
-    return download_links(texts, into, extra_origins=origins, hosts=task.hosts, progress=progress)
+        names = [source.name for source in find_sources(texts, origins)]
+        return [Skipped(max(names, key=may_hold_model), OVER_QUOTA)] if names else [], {}
+    down: list[Source] = []
+    files = download_links(
+        texts,
+        into,
+        extra_origins=origins,
+        hosts=task.hosts,
+        progress=progress,
+        on_outage=down.append,
+    )
+    return files, {source.key: source.name for source in down}
 
 
 def diagnose_files(

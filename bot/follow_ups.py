@@ -1,10 +1,10 @@
 """Which comments are evidence: the reporter's or a maintainer's, with a file, log or version."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from bot.commands.parse import without_commands
 from bot.downloads import find_sources
+from bot.quotes import own_words
 from bot.thread import Thread, digest
 from diagnostics.evidence.issue import read_issue
 from diagnostics.facts.environment.read import read_environment
@@ -23,7 +23,6 @@ _LOG_LINE = Signature(
     r"\b(?:error|failed|exception|warning)\b[^\n]{0,80}: \S",
     r"cannot open shared object file",
 )
-_FENCE_LINE = re.compile(r"^```.*", re.MULTILINE)
 _VERSION = re.compile(r"(?<![\w.])v?(\d{1,2}\.\d{1,2}(?:\.\d{1,2})?)(?!\.?\d)")
 
 
@@ -39,8 +38,7 @@ def evidence_texts(thread: Thread, extra_origins: Sequence[str]) -> tuple[IssueT
     """
     reporters: list[IssueText] = []
     maintainers: list[IssueText] = []
-    bodies = list(_own_words(thread))[-_MOST_COMMENTS_READ:]
-    for comment, body in zip(reversed(thread.human_comments), reversed(bodies), strict=False):
+    for comment, body in reversed(list(own_words(thread))[-_MOST_COMMENTS_READ:]):
         if len(reporters) + len(maintainers) == MOST_COMMENTS:
             break
         is_reporter = thread.is_reporter(comment.author)
@@ -58,54 +56,6 @@ def evidence_texts(thread: Thread, extra_origins: Sequence[str]) -> tuple[IssueT
 def evidence_digest(thread: Thread, texts: Sequence[IssueText]) -> str:
     """Changes when the texts do, and after a transfer, which brings other settings."""
     return digest(thread.repository.name.lower(), [(text.title, text.body) for text in texts])
-
-
-def _own_words(thread: Thread) -> Iterator[str]:
-    """Each human comment without its commands, and without what it quotes from others.
-
-    A quote could bring in a bystander's link, or an error from the bot's own reply. Other quoted
-    lines stay, since people also paste logs that way.
-    """
-    human = {comment.id for comment in thread.human_comments}
-    earlier = _lines(thread.issue.body)
-    reply = thread.reply.text if thread.reply else ""
-    reply_lines, reply_wording = _lines(reply), _lines(_without_fences(reply)) - {""}
-    for comment in thread.comments:
-        if comment.id in human:
-            lines = without_commands(comment.body).splitlines()
-            quoted = {_unquoted(line) for line in lines if _is_quote(line)}
-            is_email = any(line.rstrip().endswith("wrote:") for line in lines)
-            foreign = quoted if is_email else quoted & earlier
-            # The reply repeats the errors that it was given, so those alone are no quote of it.
-            if quoted & reply_wording:
-                foreign |= quoted & reply_lines
-            yield "\n".join(_own_part(line, foreign) for line in lines)
-        if not (thread.reply and comment.id == thread.reply.comment.id):
-            earlier |= _lines(comment.body)
-
-
-def _own_part(line: str, foreign: set[str]) -> str:
-    if not _is_quote(line):
-        return line
-    if _unquoted(line) in foreign:
-        return ""
-    return " ".join(word for word in line.split(" ") if "://" not in word)
-
-
-def _without_fences(markdown: str) -> str:
-    return "\n".join(_FENCE_LINE.split(markdown)[::2])
-
-
-def _lines(text: str) -> set[str]:
-    return set(map(_unquoted, text.splitlines()))
-
-
-def _is_quote(line: str) -> bool:
-    return line.lstrip().startswith(">")
-
-
-def _unquoted(line: str) -> str:
-    return line.lstrip("> \t").rstrip()
 
 
 def _brings_evidence(text: IssueText, is_reporter: bool, extra_origins: Sequence[str]) -> bool:

@@ -3,13 +3,15 @@
 import re
 from dataclasses import replace
 
+from bot.downloads.file_names import may_hold_model
 from bot.follow_ups import evidence_digest
 from bot.github.comments import REPLY
-from bot.labels import labels_for, set_labels
+from bot.labels import change_labels, counts_after, labels_for, labels_to_change
+from bot.quotes import quotes_to_remember
 from bot.reply_sections import kept_sections, tagged
-from bot.reply_state import ReplyState, Says
+from bot.reply_state import Says
 from bot.repo_config.frame import render_frame
-from bot.task import Outcome, Sections, Task
+from bot.task import Outcome, Result, Sections, Task
 from bot.thread import Thread, message
 from diagnostics.causes import Cause
 from diagnostics.render.markdown import MAX_REPLY_CHARS, render_reply
@@ -17,7 +19,7 @@ from diagnostics.report import Basis, Report
 
 POINTER = "diagnosed"  # The name of the comment that tells of a diagnosis edited into the reply.
 
-_MOST_REMEMBERED = 8  # Of labels and of rules, so that the marker stays within its room.
+_MOST_WRONG_RULES = 8  # So that the marker stays within its room.
 _VERSION_QUESTION = re.compile(r"Which (\w{1,20}) version")
 _RUNS_ON_COMMAND = "This repository runs models only when a maintainer comments `/triage rerun`."
 
@@ -29,56 +31,77 @@ def reply_text(thread: Thread, task: Task, report: Report) -> str:
     return diagnosis and _whole(thread, report, diagnosis, {})[0] + "\n"
 
 
-def show(thread: Thread, task: Task, report: Report, new_sections: Sections) -> Outcome:
-    """Bring the reply and the labels in line with the report. Safe to repeat."""
-    report = _as_allowed(thread, task, report)
+def show(thread: Thread, task: Task, result: Result) -> Outcome:
+    """Bring the reply and the labels in line with the result. Safe to repeat."""
+    report = _as_allowed(thread, task, result.report)
     diagnosis = _diagnosis(thread, report)
     says = _what_it_says(report) if diagnosis else "nothing"
+    diagnosis = diagnosis or _quota_notice(thread, task, result.report)
     if not diagnosis and not (thread.reply or task.command_comments):
         return Outcome(kind="silent", detail="There was nothing useful to say.")
     diagnosis = diagnosis or message("no_cause", report=report)
-    text, tags = _whole(thread, report, diagnosis, kept_sections(thread, task) | new_sections)
+    links = () if task.is_over_quota else tuple(sorted({*task.links} - {*result.unreachable}))
+    text, tags = _whole(thread, report, diagnosis, kept_sections(thread, links) | result.sections)
 
-    labels = labels_for(report, thread.config.labels)
+    labels = labels_to_change(thread, labels_for(report, thread.config.labels))
     before = thread.state
     asked = _VERSION_QUESTION.search(" ".join(report.questions))
-    state = ReplyState(
+    state = before.updated(
         says=says,
         rule=report.findings[0].rule if report.cause else None,
-        evidence=before.evidence,
-        labels=_remembering(before.labels, labels),
-        wrong=before.wrong,
+        labels=counts_after(thread, labels),
+        withdrawn_by=0,
         sections=tags,
-        links=task.links if tags else "",
         asked_version_of=asked[1] if asked else before.asked_version_of,
-        edited_at=before.edited_at,
     )
     if not thread.reply or (text, state) != (thread.reply.text, before):
-        evidence = evidence_digest(thread, task.texts)
-        changes = {"evidence": evidence, "edited_at": task.edited_at or before.edited_at}
-        state = state.model_copy(update=changes)
+        state = state.updated(  # None of these is worth an edit by itself.
+            evidence=evidence_digest(thread, task.texts),
+            links=links,
+            quotes=quotes_to_remember(thread),
+            edited_at=task.edited_at or before.edited_at,
+        )
     # An edit notifies nobody. This comes first: after the edit, a retry could not tell it is due.
     had_no_answer = before.says in ("question", "nothing") and not before.withdrawn_by
     if thread.reply and had_no_answer and report.cause:
         pointer = message("diagnosed", finding=report.findings[0], url=thread.reply.comment.url)
         thread.say_once(POINTER, pointer)
     outcome = thread.keep(REPLY, text, state.to_marker())
-    set_labels(thread, labels)
+    change_labels(thread, labels)
     return outcome.model_copy(update={"rule": state.rule})
 
 
 def withdraw(thread: Thread, by: str, comment_id: int) -> Outcome:
     """Take back the reply and its labels, and remember the rule that missed. Safe to repeat."""
-    before = thread.state
-    set_labels(thread, ())
-    wrong = _remembering(before.wrong, [before.rule] if before.rule else [])
-    changes = {"says": "nothing", "wrong": wrong, "withdrawn_by": comment_id}
-    text = message("withdrawn", maintainer=by)
-    outcome = thread.keep(REPLY, text, before.model_copy(update=changes).to_marker())
+    before, labels = thread.state, labels_to_change(thread, ())
+    wrong = dict.fromkeys(filter(None, [*before.wrong, before.rule]))
+    state = before.updated(
+        says="nothing",
+        quotes=quotes_to_remember(thread),
+        labels=counts_after(thread, labels),
+        wrong=tuple(wrong)[-_MOST_WRONG_RULES:],
+        withdrawn_by=comment_id,
+    )
+    outcome = thread.keep(REPLY, message("withdrawn", maintainer=by), state.to_marker())
+    change_labels(thread, labels)
     if before.withdrawn_by not in (0, comment_id):
         return outcome  # One miss is recorded once.
-    detail = f"{by} marked the diagnosis wrong."
-    return Outcome(kind="withdrawn", detail=detail, reply_url=outcome.reply_url, rule=before.rule)
+    return Outcome(
+        kind="withdrawn",
+        detail=f"{by} marked the diagnosis wrong.",
+        reply=thread.reply.text if thread.reply and not before.withdrawn_by else "",
+        reply_url=outcome.reply_url,
+        rule=before.rule,
+    )
+
+
+def _quota_notice(thread: Thread, task: Task, report: Report) -> str:
+    """Whoever brings a model learns why it was passed over, unless only diagnoses are wanted."""
+    if task.is_over_quota and thread.config.reply.questions:
+        for link in report.skipped:
+            if report.questions or may_hold_model(link.name):
+                return message("over_quota", name=link.name, reason=link.reason)
+    return ""
 
 
 def _as_allowed(thread: Thread, task: Task, report: Report) -> Report:
@@ -120,7 +143,3 @@ def _what_it_says(report: Report) -> Says:
     # A way around a bug in the runtime does not settle the bug.
     is_settled = report.cause not in (None, Cause.RUNTIME_BUG) and report.findings[0].fixes
     return "fix" if is_settled else "finding"
-
-
-def _remembering(known: tuple[str, ...], new: list[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([*known, *new]))[-_MOST_REMEMBERED:]

@@ -3,15 +3,15 @@
 Each stands between two hidden tags that hold a digest of its text, which that text cannot forge.
 """
 
-from bot.task import Sections, Task
+from bot.task import Sections
 from bot.thread import Thread, digest
 
 _TAG = "<!-- section {} -->"
 
 
-def kept_sections(thread: Thread, task: Task) -> Sections:
+def kept_sections(thread: Thread, links: tuple[str, ...]) -> Sections:
     """The results that the reply holds now, if they are about the same files."""
-    if not thread.reply or thread.state.links != task.links:
+    if not thread.reply or thread.state.links != links:
         return {}
     found = {
         name: thread.reply.text.split(_TAG.format(tag))

@@ -15,11 +15,12 @@ class ReplyState(BaseModel):
     says: Says = "nothing"  # "finding" is a diagnosis that leaves the reporter nothing to do.
     rule: str | None = None  # The rule behind the cause that it names.
     evidence: str = ""  # A digest of the texts that it was made from.
-    labels: tuple[str, ...] = ()  # Every label that the bot has wanted here.
+    links: tuple[str, ...] = ()  # The keys of the links that it was made from.
+    quotes: tuple[str, ...] = ()  # Digests of people's quotes of its earlier versions.
+    labels: dict[str, int] = {}  # How often the bot has added or removed each, in lower case.
     wrong: tuple[str, ...] = ()  # Rules that a maintainer called wrong here.
     withdrawn_by: int = 0  # The comment with the `/triage wrong` that is still in force.
     sections: dict[str, str] = {}  # For each investigation in it, the tag around its result.
-    links: str = ""  # A digest of the links to the files that were investigated.
     asked_version_of: str | None = None  # So that a bare number in a comment can be understood.
     edited_at: AwareDatetime | None = None  # The last edit that changed it: GitHub shows no time.
 
@@ -29,6 +30,9 @@ class ReplyState(BaseModel):
             return cls.model_validate(state)
         except ValidationError:  # Maintainers can edit the bot's comments.
             return cls()
+
+    def updated(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
 
     def to_marker(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)

@@ -4,7 +4,7 @@ The service stores tasks and outcomes between phases, so a new field needs a def
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal, Protocol
 
@@ -14,6 +14,7 @@ from bot.commands.parse import Command
 from bot.downloads.hosts import HOST_NAMES, HostName
 from bot.github.repository import Repository
 from diagnostics.options import IssueText
+from diagnostics.report import Report
 
 Sections = dict[str, str]  # The results of investigations as Markdown, by name.
 
@@ -37,8 +38,18 @@ class Task(BaseModel):
     is_requested: bool = False  # Someone asked for it, so the issue may be a closed one.
     command_comments: tuple[int, ...] = ()  # The comments whose commands it carries out.
     investigations: tuple[Command, ...] = ()
-    links: str = ""  # A digest of the links to its files. Empty if it has none.
+    links: tuple[str, ...] = ()  # The keys of the links to its files.
     edited_at: datetime | None = None  # When the edit was made that led to it.
+
+
+@dataclass(frozen=True)
+class Result:
+    """What came of a task."""
+
+    report: Report
+    sections: Sections = field(default_factory=dict)
+    # The names of the links whose host was busy or down, by key.
+    unreachable: dict[str, str] = field(default_factory=dict)
 
 
 class Outcome(BaseModel):
@@ -48,8 +59,12 @@ class Outcome(BaseModel):
 
     kind: str  # One word, such as "posted", "edited", "unchanged", "silent" or "skipped".
     detail: str = ""  # A sentence for the operator.
+    reply: str = ""  # The text that was posted, would have been in a dry run, or was withdrawn.
     reply_url: str | None = None
     rule: str | None = None  # The rule behind the diagnosis that was given or withdrawn.
+
+    def __str__(self) -> str:
+        return f"{self.kind.capitalize()}: {self.reply_url or self.detail}"
 
 
 class History(Protocol):

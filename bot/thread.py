@@ -18,7 +18,7 @@ from diagnostics.render.environment import template
 log = logging.getLogger(__name__)
 
 
-def message(name: str, **values: object) -> str:
+def message(name: str, /, **values: object) -> str:
     return template(f"messages/{name}.md.jinja").render(**values).strip()
 
 
@@ -83,9 +83,9 @@ class Thread:
     def keep(self, name: str, text: str, state: Mapping[str, Any] | None = None) -> Outcome:
         """Make the issue hold exactly one comment of this name, with this text."""
         if self._only_logs(f"comment: {text}"):
-            return Outcome(kind="dry-run", detail=text)
+            return Outcome(kind="dry-run", detail="Nothing was written.", reply=text)
         change, comment = keep_comment(self.repository, self.issue.number, name, text, state)
-        return Outcome(kind=change, reply_url=comment.url)
+        return Outcome(kind=change, reply=text, reply_url=comment.url)
 
     def say_once(self, name: str, text: str) -> None:
         if name not in self.own:

@@ -6,13 +6,13 @@ None needs a database. The service runs each as a durable step, at least once, s
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from bot import reply
 from bot.commands.orders import DONE, REFUSED, STARTED, Order, stopped_by
 from bot.commands.parse import INVESTIGATIONS, Command, Verb, has_command
 from bot.commands.take import refuse, take_commands
-from bot.downloads import find_sources
+from bot.downloads import Limits, find_sources
+from bot.downloads.source import Unusable
 from bot.events import OPERATOR, Event
 from bot.examine import OVER_QUOTA, examine
 from bot.follow_ups import evidence_digest, evidence_texts, source_name
@@ -28,19 +28,19 @@ from bot.repo_config.remote import (
 )
 from bot.settings import Settings
 from bot.stale.steps import lift_after
-from bot.task import Context, Outcome, Sections, Task
+from bot.task import Context, Outcome, Result, Task
 from bot.thread import Thread, digest
-from diagnostics.report import Report
+from diagnostics.quoting import listing
+
+_STOPPED = "The bot was told to stop."
 
 
 def handle(event: Event, context: Context, settings: Settings) -> Outcome:
     """All three phases at once, for a caller with no job queue."""
-    context = replace(context, extra_origins=settings.extra_download_origins)
     decision = decide(event, context)
     if isinstance(decision, Outcome):
         return decision
-    report, sections = examine(decision, settings)
-    return publish(decision, report, context, sections)
+    return publish(decision, examine(decision, settings), context)
 
 
 def decide(event: Event, context: Context) -> Task | Outcome:
@@ -55,7 +55,7 @@ def decide(event: Event, context: Context) -> Task | Outcome:
 
     if event.name == OPERATOR:
         if stopped_by(thread):
-            return _skipped("The bot was told to stop.")
+            return _skipped(_STOPPED)
         return task_for(thread, context).model_copy(update={"is_requested": True})
     if event.at and event.action != "deleted":
         lift_after(thread, event.at)
@@ -69,10 +69,8 @@ def decide(event: Event, context: Context) -> Task | Outcome:
     return decision if isinstance(decision, Task) else taken.outcome or decision
 
 
-def publish(
-    task: Task, report: Report, context: Context, sections: Sections | None = None
-) -> Outcome:
-    """Show the report. Called again, maybe much later, when a GPU runner has added to it."""
+def publish(task: Task, result: Result, context: Context) -> Outcome:
+    """Show the result. Called again, maybe much later, when a GPU runner has added to it."""
     try:
         thread = Thread.read(context.repository, read_config(context.repository), task.number)
     except ConfigError as error:
@@ -80,12 +78,14 @@ def publish(
     if thread.issue.is_locked or not (thread.issue.is_open or task.is_requested):
         return _skipped("The issue was closed or locked meanwhile.")
     if stopped_by(thread):
-        return _skipped("The bot was told to stop.")
+        return _skipped(_STOPPED)
     if thread.config.follow_ups.enabled and not task.is_requested:
         new_texts = set(evidence_texts(thread, context.extra_origins)) - set(task.texts)
         if new_texts:  # Their own event follows, and leads to another run.
             return Outcome(kind="overtaken", detail="The issue was edited or added to meanwhile.")
-    outcome = reply.show(thread, task, report, sections or {})
+    if lost := [name for key, name in result.unreachable.items() if key in thread.state.links]:
+        return _keep_reply(thread, task, lost)
+    outcome = reply.show(thread, task, result)
     for comment_id in task.command_comments:
         with suppress(GoneError):
             thread.react(comment_id, DONE)
@@ -96,7 +96,8 @@ def task_for(thread: Thread, context: Context, commands: Sequence[Command] = ())
     """The run that the settings call for. A maintainer's `commands` go beyond them."""
     config = thread.config
     texts = evidence_texts(thread, context.extra_origins)
-    sources = find_sources([text.body for text in texts], context.extra_origins)
+    sources = find_sources([text.body for text in texts], context.extra_origins, config.links.hosts)
+    links = [source.key for source in sources[: Limits.links] if not isinstance(source, Unusable)]
     latest = {command.verb: command for command in commands}
     rerun = latest.get(Verb.RERUN, Command(Verb.RERUN))
     names_gpu = any("cuda" in command.providers for command in latest.values())
@@ -105,7 +106,7 @@ def task_for(thread: Thread, context: Context, commands: Sequence[Command] = ())
         number=thread.issue.number,
         requester=thread.issue.author.login,
         texts=texts,
-        links=digest(sorted(map(repr, sources))) if sources else "",
+        links=tuple(links),
         hosts=tuple(config.links.hosts),
         run=bool(commands) or config.models.run == "automatically",
         runtime=rerun.releases[0] if rerun.releases else "reported",
@@ -119,7 +120,9 @@ def _for_orders(thread: Thread, orders: list[Order], context: Context) -> Task |
     commands = [command for order in orders if order.by_maintainer for command in order.runs]
     task = task_for(thread, context, commands)
     if not commands and (task := _metered(task, thread, context)).is_over_quota:
-        return [refuse(thread, order.comment, OVER_QUOTA) for order in orders][-1]
+        for order in orders:
+            outcome = refuse(thread, order.comment, OVER_QUOTA)
+        return outcome
     for order in orders:
         thread.react(order.comment.id, STARTED)
     comments = tuple(order.comment.id for order in orders)
@@ -137,7 +140,7 @@ def _for_new_evidence(thread: Thread, event: Event, context: Context) -> Task | 
     if event.comment_id and not (thread.is_reporter(sender) or thread.is_maintainer(sender)):
         return _skipped("The comment is neither the reporter's nor a maintainer's.")
     if stopped_by(thread):
-        return _skipped("The bot was told to stop.")
+        return _skipped(_STOPPED)
     task = task_for(thread, context)
     if event.comment_id and source_name(event.comment_id) not in {t.source for t in task.texts}:
         may_have_been_evidence = thread.reply and event.action != "created"
@@ -146,9 +149,18 @@ def _for_new_evidence(thread: Thread, event: Event, context: Context) -> Task | 
     if thread.reply and thread.state.evidence == evidence_digest(thread, task.texts):
         return Outcome(kind="unchanged", reply_url=thread.reply.comment.url, rule=thread.state.rule)
     task = _metered(task, thread, context)
-    if task.is_over_quota and thread.reply:  # Text alone could only make the reply worse.
+    if task.is_over_quota and thread.state.links:  # Text alone could only make the reply worse.
         return _skipped(OVER_QUOTA)
     return task.model_copy(update={"edited_at": event.at if event.action == "edited" else None})
+
+
+def _keep_reply(thread: Thread, task: Task, lost: list[str]) -> Outcome:
+    """A diagnosis without these files would be weaker than the one that was made with them."""
+    reason = f"{listing(lost)} could not be downloaded just now, so the reply stays as it is."
+    for comment in thread.human_comments:
+        if comment.id in task.command_comments:
+            refuse(thread, comment, f"{reason} Please try again later.")
+    return _skipped(reason)
 
 
 def _metered(task: Task, thread: Thread, context: Context) -> Task:

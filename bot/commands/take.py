@@ -70,7 +70,7 @@ def refuse(thread: Thread, comment: Comment, reason: str) -> Outcome:
         text = message("refused", reason=reason, url=comment.url)
         thread.say_once(_EXPLANATION + digest(reason), text)
     thread.react(comment.id, REFUSED)
-    return Outcome(kind="refused", detail=reason)
+    return Outcome(kind="declined", detail=reason)
 
 
 def _waiting(thread: Thread, new_comment: int | None, now: datetime) -> Iterator[Comment]:

@@ -1,5 +1,6 @@
 """Finds the addresses in a reporter's Markdown."""
 
+import ipaddress
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -47,6 +48,14 @@ def find_links(text: str) -> Iterator[Link]:
 def unfinished_uploads(text: str) -> list[str]:
     """The names in the placeholders that GitHub leaves when one posts before an upload ends."""
     return _UNFINISHED_UPLOAD.findall(text)
+
+
+def is_local(host: str) -> bool:
+    """Judged by its name alone."""
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".localhost", ".local"))
 
 
 def _passages(text: str) -> Iterator[tuple[str, bool]]:

@@ -2,7 +2,7 @@
 
 Each starts with a hidden marker that gives its name, and may carry state as JSON:
 
-    <!-- onnx-triage:reply {"cause":"kernel-missing"} -->
+    <!-- onnx-triage:reply {"says":"fix"} -->
 
 Anyone can paste a marker, so a comment counts only if the bot is also its author.
 """
@@ -43,12 +43,6 @@ def own_comments(repository: Repository, comments: Iterable[Comment]) -> list[Ow
             text = _normalise(comment.body[marker.end() :])
             found.append(OwnComment(marker[1], _read_state(marker[2]), text, comment))
     return found
-
-
-def find_comment(
-    repository: Repository, comments: Iterable[Comment], name: str = REPLY
-) -> OwnComment | None:
-    return next((own for own in own_comments(repository, comments) if own.name == name), None)
 
 
 def keep_comment(

@@ -36,6 +36,7 @@ class Work(BaseModel):
     task: Task | None = None
     report: dict[str, Any] | None = None
     sections: Sections = {}
+    unreachable: dict[str, str] = {}
     parcel: Parcel | None = None
 
     def encode(self) -> str:
@@ -51,9 +52,7 @@ class Job:
     number: int | None = None
     installation: int | None = None
     work: str | None = field(default=None, repr=False)
-    turn: int = (
-        0  # Grows with each change, so that a worker that was taken over can change nothing.
-    )
+    turn: int = 0  # Grows with each change, so a worker that was taken over can change nothing.
     attempt: int = 0  # How often it was put back on a queue.
     failures: int = 0  # Errors in this phase.
     crashes: int = 0  # Workers that died in this phase.
@@ -64,6 +63,7 @@ class Job:
     tasked_at: float | None = None  # When the issue was read for a diagnosis.
     outcome: str | None = None
     detail: str = ""
+    reply: str | None = field(default=None, repr=False)
     reply_url: str | None = None
     rule: str | None = None
 

@@ -35,9 +35,8 @@ class Keeper:
         self._store = store
         self._roster = roster
         self._running = running
-        self._beats: dict[
-            str, tuple[float, float]
-        ] = {}  # Each worker's last, and when it was seen.
+        # Each worker's last heartbeat, and when it was first seen here.
+        self._beats: dict[str, tuple[float, float]] = {}
         self._stalled: set[str] = set()
 
     def tend(self) -> None:

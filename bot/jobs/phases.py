@@ -19,7 +19,7 @@ from bot.jobs.roster import Gpu, Roster
 from bot.jobs.store import JobHistory, JobStore
 from bot.settings import Settings
 from bot.stale import sweep
-from bot.task import Context, Outcome
+from bot.task import Context, Outcome, Result
 from diagnostics.quoting import printable, shorten
 from diagnostics.report import Report
 
@@ -38,6 +38,7 @@ def finished(outcome: Outcome) -> Changes:
         "outcome": outcome.kind,
         "detail": shorten(printable(outcome.detail), 500),
         **outcome.model_dump(include={"reply_url", "rule"}, exclude_none=True),
+        **({"reply": printable(outcome.reply)} if outcome.reply else {}),
     }
 
 
@@ -79,7 +80,7 @@ class Phases:
         with job_folder(self.folder) as folder:
             sent = folder / "parcel"
             sent.mkdir()
-            files = download_files(task, sent, self.settings)
+            files, unreachable = download_files(task, sent, self.settings)
             report = diagnose_files(task, files, folder, self.settings)
             sections = investigate_files(task, files, folder, self.settings)
             if files:
@@ -88,7 +89,13 @@ class Phases:
                 report = noting_no_gpu(report)
                 if task.gpu != "never" and self.roster.has_fit_gpu():
                     parcel = send_parcel(self.store.database, job.id, sent, files)
-        work = Work(task=task, report=report.to_json(), sections=sections, parcel=parcel)
+        work = Work(
+            task=task,
+            report=report.to_json(),
+            sections=sections,
+            unreachable=unreachable,
+            parcel=parcel,
+        )
         return {"phase": Phase.PUBLISH, "work": work.encode()}
 
     def _publish(self, job: Job) -> Changes:
@@ -97,9 +104,11 @@ class Phases:
         if self.store.is_overtaken(job):
             detail = "A later diagnosis of the issue took its place."
             return finished(Outcome(kind=job.outcome or "overtaken", detail=detail))
-        report = Report.from_json(work.report)
-        outcome = triage.publish(work.task, report, self._context(job), work.sections)
-        return finished(outcome) | ({"phase": Phase.GPU, "requeue_in": 0} if work.parcel else {})
+        result = Result(Report.from_json(work.report), work.sections, work.unreachable)
+        outcome = triage.publish(work.task, result, self._context(job))
+        if work.parcel and outcome.kind not in ("skipped", "overtaken", "paused"):
+            return finished(outcome) | {"phase": Phase.GPU, "requeue_in": 0}
+        return finished(outcome)
 
     def _examine_on_gpu(self, job: Job) -> Changes:
         work = job.read_work()
@@ -113,7 +122,8 @@ class Phases:
         if not (gpu := inspect_this_gpu(self.settings)).fit:
             self.on_unfit_gpu(gpu)
             raise NotNowError(f"The GPU runner became {gpu}")
-        work = Work(task=work.task, report=report.to_json(), sections=sections)
+        changes = {"report": report.to_json(), "sections": sections, "parcel": None}
+        work = work.model_copy(update=changes)
         return {"phase": Phase.PUBLISH, "work": work.encode(), "requeue_in": 0}
 
     def _daily(self, job: Job) -> Changes:

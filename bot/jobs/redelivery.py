@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 
+from bot.events import HANDLED
 from bot.github.api import Api
 from bot.github.errors import RefusedError
 from bot.jobs.store import JobStore
@@ -15,7 +16,6 @@ log = logging.getLogger(__name__)
 
 _KEPT_SECONDS = 3 * 86400
 _OVERLAP_SECONDS = 1800  # A delivery can enter the log minutes late.
-_EVENTS = ("issues", "issue_comment")
 _MALFORMED = (400, 413)
 
 
@@ -43,7 +43,7 @@ def _missed(app: Api, since: float, resend_before: float) -> Iterator[tuple[str,
         sent_at = datetime.fromisoformat(attempt["delivered_at"]).timestamp()
         if sent_at < since:
             return
-        if attempt["guid"] in seen or attempt["event"] not in _EVENTS:
+        if attempt["guid"] in seen or attempt["event"] not in HANDLED:
             continue
         seen.add(attempt["guid"])
         status = attempt["status_code"]

@@ -27,6 +27,7 @@ MIGRATIONS = [
         tasked_at DOUBLE PRECISION,
         outcome TEXT,
         detail TEXT NOT NULL DEFAULT '',
+        reply TEXT,
         reply_url TEXT,
         rule TEXT
     );

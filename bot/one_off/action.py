@@ -42,7 +42,7 @@ def command() -> None:
             outcome = _sweep(steps) if name in _SWEEPS else _triage(_read_event(name))
         except CommandFailedError as error:
             outcome = Outcome(kind="failed", detail=error.message)
-        click.echo(printable(f"{outcome.kind.capitalize()}: {outcome.reply_url or outcome.detail}"))
+        click.echo(printable(str(outcome)))
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         text = template("action_summary.md.jinja").render(outcome=outcome, steps=steps)
         with Path(summary).open("a", encoding="utf-8") as file:

@@ -30,10 +30,10 @@ def command(reference: str, post: bool) -> None:
             raise CommandFailedError(f"{match[1]}#{match[2]} is a pull request.")
         task = triage.task_for(thread, context).model_copy(update={"is_requested": True})
         with progress() as show:
-            report, _ = examine(task, settings, show)
+            result = examine(task, settings, show)
         if not post:
-            text = reply_text(thread, task, report)
+            text = reply_text(thread, task, result.report)
             click.echo(text or "The bot would stay silent.\n", nl=False, err=not text)
             return
-        outcome = triage.publish(task, report, context)
-        click.echo(f"{outcome.kind.capitalize()}: {outcome.reply_url or outcome.detail}")
+        outcome = triage.publish(task, result, context)
+        click.echo(str(outcome))

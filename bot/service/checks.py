@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from bot.events import HANDLED
 from bot.github.client import GitHub
 from bot.github.errors import GitHubError
 from bot.gpu import has_gpu_build
@@ -20,7 +21,6 @@ from diagnostics.lab.sandbox import SandboxUnavailable, find_sandbox
 from diagnostics.quoting import join_words
 
 _PERMISSIONS = {"issues": ("write",), "contents": ("read", "write")}
-_EVENTS = ("issues", "issue_comment")
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ def _check_app(github: GitHub) -> Iterator[Result]:
         for name, enough in _PERMISSIONS.items()
         if app["permissions"].get(name) not in enough
     ]
-    missing += [f"the event {event}" for event in _EVENTS if event not in app["events"]]
+    missing += [f"the event {event}" for event in HANDLED if event not in app["events"]]
     if missing:
         yield Result(
             "FAIL",

@@ -79,4 +79,8 @@ def _own_mark(thread: Thread) -> tuple[OwnComment, datetime] | None:
     events = thread.label_events(thread.config.stale.label) if posted else []
     if not events or not thread.repository.is_self(events[-1].actor):
         return None
-    return posted[-1], max(posted[-1].comment.created_at, events[-1].created_at)
+    noticed_at = posted[-1].comment.created_at
+    # The bot never puts it back under the same notice: that was a person who shares its account.
+    if any(event.kind == "unlabeled" and event.created_at >= noticed_at for event in events):
+        return None
+    return posted[-1], max(noticed_at, events[-1].created_at)

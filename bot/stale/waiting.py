@@ -7,6 +7,7 @@ from bot.commands.orders import stopped_by
 from bot.commands.parse import without_commands
 from bot.github.comments import OwnComment
 from bot.github.records import Comment, Issue
+from bot.labels import is_someone_elses
 from bot.reply import POINTER
 from bot.repo_config.model import Stale
 from bot.thread import Thread
@@ -95,9 +96,10 @@ def _was_taken_off_hold(thread: Thread, word: Comment) -> bool:
     was_marked = any(notice.comment.id > word.id for notice in notices(thread))
     signs = [event for event in thread.events if event.kind == "reopened"]
     for label in filter(None, [stale, needs_info]):
+        # The bot also removes labels because of the word itself.
+        all_count = was_marked if label == stale else is_someone_elses(thread, label)
         for event in thread.label_events(label):
-            # The bot also removes labels because of the word itself.
-            counts = not thread.repository.is_self(event.actor) or (was_marked and label == stale)
+            counts = all_count or not thread.repository.is_self(event.actor)
             if event.kind == "unlabeled" and counts:
                 signs.append(event)
     return any(event.created_at > word.created_at + _SLACK for event in signs)

@@ -150,6 +150,14 @@ class Service:
         self.jobs.add(Job(f"daily:{uuid.uuid4()}", "daily", Phase.DAILY))
         self.settle()
 
+    def sweep(self, repository):
+        """What the daily job queues for a fake repository. Returns the job when it has ended."""
+        name, installation = repository.name, repository.installation
+        job = Job(f"sweep:{uuid.uuid4()}", "stale", Phase.SWEEP, name, None, installation)
+        self.jobs.add(job)
+        self.settle()
+        return self.jobs.get(job.id)
+
     def job_for(self, issue):
         """The job that the webhook would make of this fake issue's opening."""
         event = Event(

@@ -1,12 +1,11 @@
 """Each host's link shapes, and what is said of links to any other host."""
 
-import ipaddress
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Literal, get_args
 
 from bot.downloads.file_names import is_model, is_plainly_evidence, may_be_evidence
 from bot.downloads.hosts import drive, dropbox, extra_origin, github, hugging_face
-from bot.downloads.links import Link, find_links, unfinished_uploads
+from bot.downloads.links import Link, find_links, is_local, unfinished_uploads
 from bot.downloads.source import Source, Unusable
 from bot.downloads.transfer import WHAT_WORKS, Origin, origin_of
 from diagnostics.quoting import code
@@ -70,7 +69,7 @@ def _recognise(
 def _elsewhere(link: Link) -> Source | None:
     if link.in_code:
         # A script's `wget` matters. The address that a web app serves its model from does not.
-        matters = is_model(link.file_name) and not _is_local(link.host)
+        matters = is_model(link.file_name) and not is_local(link.host)
     else:
         matters = is_plainly_evidence(link.file_name) or any(
             f".{link.host}".endswith(f".{host}") for host in _OTHER_FILE_HOSTS
@@ -79,10 +78,3 @@ def _elsewhere(link: Link) -> Source | None:
         return None
     reason = f"Files are not downloaded from {code(link.host)}. {WHAT_WORKS}"
     return Unusable(Skipped(link.shown, reason))
-
-
-def _is_local(host: str) -> bool:
-    try:
-        return not ipaddress.ip_address(host).is_global
-    except ValueError:
-        return "." not in host

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol, TypeVar
 
-from flask import Blueprint, flash, redirect, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound, ServiceUnavailable
 
@@ -64,6 +64,11 @@ class Activity:
             flash(self.in_time(partial(self._rerun, request.form.get("job", ""))))
             return redirect(url_for("operator.home", _anchor="jobs"), 303)
 
+        @routes.get("/operator/reply")
+        def reply() -> str:
+            job = self.in_time(partial(self._job, request.args.get("job", "")))
+            return render_template("reply.html", job=job)
+
         return routes
 
     def _snapshot(self, outcome: str | None) -> Snapshot:
@@ -84,11 +89,16 @@ class Activity:
             silent_runners=[member for member in members if member.seen_at <= since],
         )
 
-    def _rerun(self, job_id: str) -> str:
-        """Queue a fresh diagnosis of the job's issue, and say what happened."""
+    def _job(self, job_id: str) -> Job:
         job = self.store.get(job_id) if job_id.isprintable() else None
         if not (job and job.repository and job.number):
             raise NotFound("That job is no longer on record, or is not about an issue.")
+        return job
+
+    def _rerun(self, job_id: str) -> str:
+        """Queue a fresh diagnosis of the job's issue, and say what happened."""
+        job = self._job(job_id)
+        assert job.repository and job.number
         event = Event(
             name=OPERATOR,
             action="rerun",

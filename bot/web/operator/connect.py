@@ -13,6 +13,7 @@ from flask import Blueprint, flash, redirect, render_template, request, session,
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadGateway, Conflict, Forbidden, InternalServerError
 
+from bot.downloads.links import is_local
 from bot.github.errors import GitHubError, RefusedError
 from bot.settings import PREFIX, Settings, with_stored_app
 from bot.stored_app import FILE_NAME, StoredApp, read_app, write_app
@@ -42,7 +43,7 @@ def describe(settings: Settings) -> Connection:
         app=app if app and app.app_id == settings.app_id else None,
         file=str(settings.data_dir / FILE_NAME),
         github=manifest.web_origin(settings.github_api_url),
-        address="" if manifest.is_local(host) else f"https://{request.host}",
+        address="" if is_local(host) else f"https://{request.host}",
     )
 
 

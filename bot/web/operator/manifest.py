@@ -1,11 +1,12 @@
 """GitHub's manifest flow: the browser posts a description of the App, and returns with a code."""
 
-import ipaddress
 import re
 import secrets
 from typing import Any
 from urllib.parse import urlsplit
 
+from bot.downloads.links import is_local
+from bot.events import HANDLED
 from bot.github.api import Api, LocalThrottle
 from bot.github.errors import RefusedError
 from bot.stored_app import StoredApp
@@ -54,13 +55,6 @@ def public_address(typed: str, api_url: str) -> str:
     return address
 
 
-def is_local(host: str) -> bool:
-    try:
-        return not ipaddress.ip_address(host).is_global
-    except ValueError:
-        return "." not in host or host.endswith((".localhost", ".local"))
-
-
 def describe_app(address: str, organisation: str, redirect_url: str) -> dict[str, Any]:
     return {
         # Only a proposal. It must be unique on all of GitHub, where the operator can change it.
@@ -71,7 +65,7 @@ def describe_app(address: str, organisation: str, redirect_url: str) -> dict[str
         "redirect_url": redirect_url,
         "public": False,
         "default_permissions": {"issues": "write", "contents": "read", "metadata": "read"},
-        "default_events": ["issues", "issue_comment"],
+        "default_events": list(HANDLED),
     }
 
 

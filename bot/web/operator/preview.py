@@ -13,6 +13,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 _OWN_TAG = re.compile(r"&lt;(/?(?:details|summary|sub))&gt;")
+_HIDDEN = re.compile(r"<!-- section \w+ -->")
 _ADDRESS = re.compile(r"(https://[\w./#-]*[\w/])")  # GitHub links bare addresses.
 
 
@@ -21,7 +22,7 @@ def preview(markdown: str) -> Markup:
 
 
 def _html(renderer: object, tokens: Sequence[Token], index: int, *rest: Any) -> str:
-    return _OWN_TAG.sub(r"<\1>", str(escape(tokens[index].content)))
+    return _OWN_TAG.sub(r"<\1>", str(escape(_HIDDEN.sub("", tokens[index].content))))
 
 
 def _text(renderer: object, tokens: Sequence[Token], index: int, *rest: Any) -> str:
@@ -36,7 +37,8 @@ def _coloured(code: str, language: str, attributes: str) -> str:
     return highlight(code, lexer, HtmlFormatter(nowrap=True))
 
 
-_PARSER = MarkdownIt("commonmark", {"breaks": True, "highlight": _coloured}).disable("image")
+_PARSER = MarkdownIt("commonmark", {"breaks": True, "highlight": _coloured})
+_PARSER.enable("table").disable("image")
 _PARSER.add_render_rule("html_block", _html)
 _PARSER.add_render_rule("html_inline", _html)
 _PARSER.add_render_rule("text", _text)

@@ -34,13 +34,14 @@ def test_quotes_bots_and_edits_give_no_command(service, github):
     assert writes(issue.repository) == []
 
 
-def test_a_refusal_is_explained_once(opened, comment):
+def test_a_refusal_is_explained_once(service, opened, comment):
     issue = opened(LOADING_ERROR)
     commands = [comment(issue, "/triage wrong", by=name) for name in ("passer-by", "another")]
     assert [reactions(command) for command in commands] == [["confused"]] * 2
     reply, refusal = said(issue)
     assert "IR version 11" in reply
     assert "need the triage role" in refusal
+    assert service.jobs_of(issue)[-1].outcome == "declined"
 
 
 def test_a_typo_and_help_are_answered_once(service, github):
@@ -102,7 +103,8 @@ def test_wrong_withdraws_the_diagnosis_and_records_its_rule(service, opened, com
     assert "was withdrawn" in reply
     assert "IR version" not in reply
     assert rule
-    assert [job.rule for job in service.jobs_of(issue) if job.outcome == "withdrawn"] == [rule]
+    [miss] = [job for job in service.jobs_of(issue) if job.outcome == "withdrawn"]
+    assert (miss.rule, "IR version 11" in miss.reply) == (rule, True)
 
     command.delete()  # Tidying up does not bring it back.
     comment(issue, SETUP_ERROR)

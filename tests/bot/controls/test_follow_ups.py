@@ -149,7 +149,7 @@ def test_quotas_bound_downloads_but_not_text_or_maintainers(github, opened, comm
         assert "IR version 11" in said(issue)[0]
         return issue, link
 
-    opened(LOADING_ERROR, repository, author="ana")
+    opened(f"{LOADING_ERROR}\nhttps://pastebin.com/a", repository, author="ana")  # Not followed.
     runs = [with_a_log(author) for author in ("ana", "ana", "ben", "cem")]
     assert [downloads(github, link) for _, link in runs] == [1, 0, 1, 0]
 
@@ -174,3 +174,46 @@ def test_a_quote_of_the_reply_is_not_evidence(service, opened, comment):
     issue = opened(SETUP_ERROR)
     comment(issue, textwrap.indent(said(issue)[0], "> ") + "\n\nThanks.")
     assert service.jobs_of(issue)[-1].outcome == "skipped"
+
+
+def test_a_quote_of_the_reply_stays_a_quote_when_the_reply_changes(service, opened, comment):
+    issue = opened(SETUP_ERROR)
+    first = textwrap.indent(said(issue)[0], "> ", lambda line: True)
+    commands = [line for line in first.splitlines() if line.startswith("> python -m pip")]
+    assert commands
+    comment(issue, f"{first}\n\nThanks.")
+    comment(issue, "\n".join([*commands, "", "I will try this."]))
+    issue.edit("Never mind.")
+    service.settle()
+    comment(issue, f"{first}\n\nFrom a page that was not reloaded.")
+    comment(issue, "/triage rerun")
+    assert ("No cause was found" in said(issue)[0], issue.labels) == (True, [])
+
+
+def test_a_host_that_is_down_costs_no_diagnosis(service, github, opened, comment):
+    link = github.attach("run.log", SETUP_ERROR)
+    issue = opened(f"{UNKNOWN_ERROR}\n{link}")
+    [reply] = said(issue)
+    github.fail("GET", "/run.log", status=503, times=4)
+    comment(issue, "It is onnxruntime 1.20.0.")
+    assert "`run.log` could not be downloaded" in service.jobs_of(issue)[-1].detail
+    assert reactions(comment(issue, "/triage rerun", by="maintainer")) == ["eyes", "confused"]
+    assert (said(issue)[0], issue.labels) == (reply, ["onnx:setup"])
+    assert "try again later" in said(issue)[1]
+
+    github.fail("GET", "/new.log", status=503, times=2)  # The reply owes nothing to this one.
+    comment(issue, github.attach("new.log", "Starting."))
+    assert "cuDNN 9" in said(issue)[0]
+    assert "`new.log` could not be used" in said(issue)[0]
+
+
+def test_a_model_over_the_quota_gets_a_word_and_text_can_still_settle_it(github, opened, comment):
+    repository = configured(github, "quotas: {author_runs: 0}")
+    notes = github.attach("notes.txt", "Ideas.")
+    assert said(opened(notes, repository)) == []
+
+    issue = opened(f"{notes} {github.attach('net.zip', b'')}", repository)
+    assert said(issue)[0].startswith("**`net.zip` was not examined.** The daily quota")
+    assert issue.labels == []
+    comment(issue, LOADING_ERROR)
+    assert issue.labels == ["onnx:loading"]

@@ -3,6 +3,7 @@ from bot.commands.parse import parse_commands
 from bot.reply_sections import tagged
 from bot.settings import Settings
 from bot.task import Task
+from diagnostics.lab.runtimes import installed_runtime
 from tests.support.issues import LOADING_ERROR, SETUP_ERROR, reactions, said, zipped_model
 
 
@@ -15,6 +16,19 @@ def test_a_shrunk_model_goes_into_the_one_reply(github, comment):
     assert "`Where`" in diagnosis
     assert "= Where" in section
     assert section.endswith("</sub>")
+
+
+def test_bisect_compare_and_bench_run_the_model(github, comment):
+    link = github.attach("model.zip", zipped_model("ok_dynamic_dims"))
+    release = installed_runtime().version  # As both ends of the range, so nothing is installed.
+    issue = github.repository().add_issue("It is slow", f"onnxruntime {release}\n{link}")
+    commands = f"/triage bisect ort=reported,{release}\n/triage compare\n/triage bench"
+    assert reactions(comment(issue, commands, by="maintainer")) == ["eyes", "+1"]
+    [reply] = said(issue)
+    _, bench, bisect, compare = reply.split("\n### ")
+    assert "| baseline" in bench
+    assert f"| {release} | works |" in bisect
+    assert "| `y` |" in compare
 
 
 def test_results_add_up_and_stay_until_the_files_change(github, opened, comment):
@@ -38,8 +52,8 @@ def test_a_reporter_cannot_start_one(opened, comment):
 def test_an_investigation_that_crashes_is_a_result(monkeypatch, tmp_path):
     monkeypatch.setattr(examine, "investigate", lambda *arguments: 1 / 0)
     task = Task(number=1, requester="ana", texts=(), investigations=parse_commands("/triage bench"))
-    _, sections = examine.examine(task, Settings(data_dir=tmp_path))
-    assert "a fault of the bot" in sections["bench"]
+    result = examine.examine(task, Settings(data_dir=tmp_path))
+    assert "a fault of the bot" in result.sections["bench"]
 
 
 def test_a_result_that_does_not_fit_is_left_out_whole():

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.fake_github import FakeGitHub
 from tests.support.file_host import FileHost
-from tests.support.issues import LOADING_ERROR, SETUP_ERROR, reactions, said
+from tests.support.issues import LOADING_ERROR, SETUP_ERROR, UNKNOWN_ERROR, reactions, said
 from tests.support.models import write_model
 from tests.support.service import Process, Service, environment
 
@@ -23,6 +23,7 @@ def host():
 def service(host, tmp_path_factory):
     folder = tmp_path_factory.mktemp("links")
     with FakeGitHub() as github, Service(github, folder, auth="token") as service:
+        service.skip_daily_job()
         service.serve("--no-worker")
         argv = [sys.executable, "-m", "tests.support.rerouted_bot", host.origin, "worker"]
         service.processes.append(Process(argv, environment(**service.given), folder / "worker.log"))
@@ -83,3 +84,30 @@ def test_the_tokens_owner_can_give_commands_and_the_bot_does_not_obey_itself(
     assert reactions(command) == ["+1"]
     assert len(issue.comments) == 2
     assert len(service.jobs_of(issue)) == 1
+
+
+def test_the_tokens_owner_keeps_their_own_label_changes(service, github, opened, comment):
+    issue = opened(UNKNOWN_ERROR)
+    issue.label("onnx:setup", by=github.token_login)
+    log = comment(issue, SETUP_ERROR)
+    assert issue.labels == ["onnx:setup"]
+    log.edit(LOADING_ERROR)
+    service.settle()
+    assert issue.labels == ["onnx:setup", "onnx:loading"]
+    issue.unlabel("onnx:loading", by=github.token_login)
+    comment(issue, "/triage rerun")
+    assert issue.labels == ["onnx:setup"]
+
+
+def test_the_tokens_owner_keeps_their_own_changes_to_stale_issues(service, github, opened):
+    with github.ago(days=50):
+        cleared, relabelled = opened(UNKNOWN_ERROR), opened(UNKNOWN_ERROR)
+    with github.ago(days=40):
+        cleared.unlabel("needs-info", by=github.token_login)
+        service.sweep(relabelled.repository)
+    relabelled.comment("Still here.")
+    service.settle()
+    relabelled.label("stale", by=github.token_login)
+    for issue in cleared, relabelled:
+        service.sweep(issue.repository)
+    assert (cleared.labels, relabelled.labels) == ([], ["needs-info", "stale"])

@@ -22,7 +22,7 @@ def test_a_dry_run_does_the_work_and_writes_nothing(service, github, opened, com
     assert writes(issue.repository) == []
     job = service.jobs_of(issue)[0]
     assert job.outcome == "dry-run"
-    assert "IR version 11" in job.detail
+    assert "IR version 11" in job.reply
 
 
 def test_what_the_bot_may_say(service, github):

@@ -1,11 +1,8 @@
-"""Time is injected twice over: the fake backdates what people do, and a sweep is given its `now`."""
+"""Time is injected: the fake backdates what people and the bot do."""
 
 import pytest
 
-from bot import triage
-from bot.events import Event
 from bot.github.client import GitHub
-from bot.github.errors import RefusedError
 from bot.settings import Settings
 from bot.stale import sweep, sweeping
 from bot.task import Context
@@ -15,13 +12,12 @@ ALL = "stale: {scope: all}"
 
 
 class World:
-    """One repository, and the bot as it runs in a workflow: in this process, with no database."""
+    """One repository. Its comments send no event, so a sweep must find them by itself."""
 
-    def __init__(self, github, folder, settings):
+    def __init__(self, github, settings, service=None):
         self.github = github
+        self.service = service
         self.repository = configured(github, settings)
-        self.settings = Settings(**github.settings("actions"), data_dir=folder)
-        self.remote = GitHub(self.settings).repository(self.repository.name)
 
     def waiting(self, days=40, **fields):
         """An issue on which a maintainer spoke last, that long ago."""
@@ -32,22 +28,26 @@ class World:
 
     def answered(self, body, days=40):
         with self.github.ago(days=days):
-            issue = self.repository.add_issue("It fails", body)
-            self.handle(issue, "opened")
+            issue = self.repository.open_issue("It fails", body)
+            self.service.settle()
         return issue
 
     def comment(self, issue, days, body="Hello.", by=None):
-        with self.github.ago(days=days):
+        with self.github.ago(days=days), self.github.holding_deliveries():
             return issue.comment(body, by)
 
-    def handle(self, issue, action):
-        fields = {"repository": self.repository.name, "number": issue.number, "sender": "reporter"}
-        event = Event(name="issues", action=action, at=issue.updated_at, **fields)
-        return triage.handle(event, Context(self.remote), self.settings)
-
-    def sweep(self, days_ago=0, **options):
+    def sweep(self, days_ago=0):
+        """By the running service, which judges by today's date. Its writes are backdated."""
         with self.github.ago(days=days_ago):
-            return sweep(Context(self.remote, now=self.github.now), **options)
+            return self.service.sweep(self.repository)
+
+    def sweep_here(self, days_ahead=0):
+        """As in a workflow: in this process, with no database."""
+        remote = GitHub(Settings(**self.github.settings("actions"))).repository(
+            self.repository.name
+        )
+        with self.github.ago(days=-days_ahead):
+            return sweep(Context(remote, now=self.github.now))
 
     @property
     def stale(self):
@@ -55,8 +55,8 @@ class World:
 
 
 @pytest.fixture
-def world(github, tmp_path):
-    return lambda settings="": World(github, tmp_path, settings)
+def world(service, github):
+    return lambda settings="": World(github, settings, service)
 
 
 def test_the_daily_job_marks_an_issue_and_a_comment_or_an_edit_lifts_it(service, github):
@@ -97,7 +97,7 @@ def test_only_an_issue_that_waits_on_its_reporter_goes_stale(world):
     w.comment(w.waiting(), 35, "/triage stop", by="maintainer")
     w.comment(w.answered("Nothing."), 35, "/triage help", by="maintainer")
     edited, reopened, cleared = w.waiting(), w.waiting(), w.answered(UNKNOWN_ERROR)
-    with w.github.ago(days=35):
+    with w.github.ago(days=35), w.github.holding_deliveries():
         edited.edit("Here is what you asked for.")
         reopened.reopen(by="reporter")
         cleared.unlabel("needs-info")
@@ -107,10 +107,8 @@ def test_only_an_issue_that_waits_on_its_reporter_goes_stale(world):
     assert "[the suggested fix]" in said(due[2])[1]
 
     before = writes(w.repository)
-    w.sweep(days_ago=-400)
-    assert not any(
-        f"/issues/{due[0].number}" in r.path for r in writes(w.repository)[len(before) :]
-    )
+    w.sweep()
+    assert writes(w.repository) == before
 
 
 def test_by_default_only_issues_that_the_bot_answered_are_swept(world):
@@ -134,14 +132,14 @@ def test_what_bots_do_is_not_activity(world):
 @pytest.mark.parametrize("new_body", [UNKNOWN_ERROR + " again", LOADING_ERROR])
 def test_an_edit_restarts_the_bots_wait_even_if_the_bot_wrote_after_it(world, new_body):
     w = world()
-    issue = w.answered(LOADING_ERROR.replace("11", "12") if "IR" in new_body else UNKNOWN_ERROR, 50)
-    with w.github.ago(days=10):
-        issue.edit(new_body)
-        w.handle(issue, "edited")
+    body = LOADING_ERROR.replace("11", "12") if "IR" in new_body else UNKNOWN_ERROR
+    issues = {days: w.answered(body, 50) for days in (29, 31)}
+    for days, issue in issues.items():
+        with w.github.ago(days=days):
+            issue.edit(new_body)
+            w.service.settle()
     w.sweep()
-    assert w.stale == []
-    w.sweep(days_ago=-21)
-    assert w.stale == [issue]
+    assert w.stale == [issues[31]]
 
 
 def test_exemptions(world):
@@ -165,15 +163,16 @@ def test_closing_comes_after_the_period_that_the_notice_names(world):
     quiet, commented, edited, pinned = issues = [w.waiting(days=50) for _ in range(4)]
     w.sweep(days_ago=7)
     assert "closed in 7 days" in said(quiet)[0]
-    with w.github.ago(days=3):  # Their events were lost.
+    with w.github.ago(days=3), w.github.holding_deliveries():  # Their events were lost.
         commented.comment("Still broken.")
         edited.edit("More.")
         pinned.label("pinned")
-    assert w.sweep(days_ago=1).detail == "0 marked, 2 lifted, 0 closed."
-    w.sweep()
+    recent = w.waiting()
+    assert w.sweep(days_ago=6).detail == "1 marked, 2 lifted, 1 closed."
     assert [issue.state for issue in issues] == ["closed", "open", "open", "open"]
     assert (quiet.state_reason, len(said(quiet))) == ("not_planned", 1)
-    assert w.sweep(days_ago=-100).detail == "0 marked, 0 lifted, 0 closed."
+    assert w.sweep().detail == "0 marked, 0 lifted, 0 closed."
+    assert (recent.labels, recent.state) == (["stale"], "open")
 
 
 def test_turning_closing_on_closes_nothing_without_a_warning(world):
@@ -222,18 +221,13 @@ def test_a_sweep_stops_at_its_cap_with_the_oldest_first(world):
 
 
 @pytest.mark.parametrize(
-    ("settings", "options"),
-    [
-        (ALL, {"dry_run": True}),
-        ("stale: {scope: all, dry_run: true}", {}),
-        (f"dry_run: true\n{ALL}", {}),
-    ],
+    "settings", ["stale: {scope: all, dry_run: true}", f"dry_run: true\n{ALL}"]
 )
-def test_a_dry_run_writes_nothing(world, settings, options):
+def test_a_dry_run_writes_nothing(world, settings):
     w = world(settings)
     w.waiting()
-    outcome = w.sweep(**options)
-    assert (outcome.kind, outcome.detail[:8]) == ("dry-run", "1 marked")
+    job = w.sweep()
+    assert (job.outcome, job.detail[:8]) == ("dry-run", "1 marked")
     assert writes(w.repository) == []
 
 
@@ -241,8 +235,7 @@ def test_a_sweep_that_broke_off_does_not_comment_twice(world, github):
     w = world(ALL)
     issue = w.waiting()
     github.fail("POST", "/labels$", status=422)
-    with pytest.raises(RefusedError):
-        w.sweep()
+    assert w.sweep().outcome == "refused"
     w.sweep()
     assert (issue.labels, len(said(issue))) == (["stale"], 1)
 
@@ -255,31 +248,31 @@ def test_a_comment_during_the_sweep_is_noticed(world, github):
     assert w.stale == []
 
 
-def test_a_few_requests_find_the_due_issue_among_many(world, monkeypatch):
+def test_a_few_requests_find_the_due_issue_among_many(github, monkeypatch):
     monkeypatch.setattr(sweeping, "MAX_REQUESTS", 25)
-    w = world(ALL)
+    w = World(github, ALL)
     for number in range(200):
         w.comment(w.waiting(), 35, by=f"passer-by-{number}" if number % 2 else "reporter")
     due = w.waiting()
-    w.sweep()
+    w.sweep_here()
     assert w.stale == [due]
 
 
-def test_a_sweep_keeps_to_its_budget_and_reaches_every_issue_in_time(world, github, monkeypatch):
+def test_a_sweep_keeps_to_its_budget_and_reaches_every_issue_in_time(github, monkeypatch):
     monkeypatch.setattr(sweeping, "MAX_REQUESTS", 15)
-    w = world(ALL)
+    w = World(github, ALL)
     for number in range(15):
         w.comment(w.waiting(), 35, by=f"passer-by-{number}")
     due = w.waiting()
-    assert "for later" in w.sweep().detail
+    assert "for later" in w.sweep_here().detail
     assert len(github.requests) <= 15 + 7  # The issue in hand is finished.
-    assert any(w.sweep(days_ago=-day) and w.stale == [due] for day in range(60))
+    assert any(w.sweep_here(day) and w.stale == [due] for day in range(60))
 
 
 def test_the_sweep_reports_a_mistake_in_the_settings_and_closes_the_report_when_mended(world):
     w = world("stale: {scope: everything}")
-    assert w.sweep().kind == "paused"
+    assert w.sweep().outcome == "paused"
     [notice] = w.repository.issues.values()
     w.repository.files[".github/onnx-triage.yml"] = "stale: {enabled: false}"
-    assert w.sweep().kind == "skipped"
+    assert w.sweep().outcome == "skipped"
     assert (notice.state, "valid again" in notice.body) == ("closed", True)

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.github.comments import REPLY, find_comment, keep_comment
+from bot.github.comments import REPLY, keep_comment, own_comments
 
 
 @pytest.mark.parametrize("auth", ["token", "app", "actions"])
@@ -28,7 +28,7 @@ def test_a_pasted_marker_does_not_make_a_comment_the_bots(repository, issue, aut
 
 def test_the_owner_of_the_token_can_quote_the_reply(github, repository, issue):
     issue.comment("> <!-- onnx-triage:reply -->\nI disagree.", by=github.token_login)
-    assert find_comment(repository, repository.comments(1)) is None
+    assert own_comments(repository, repository.comments(1)) == []
 
 
 def test_the_reply_is_found_on_a_later_page(github, repository, issue):
@@ -48,6 +48,6 @@ def test_a_copy_from_a_late_post_is_removed(github, repository, issue):
 def test_state_comes_back_whole_and_cannot_end_the_marker(repository, issue):
     state = {"label": "a --> b\n} --!> ü", "runs": [1, 2]}
     keep_comment(repository, 1, "note-7", "Text", state)
-    own = find_comment(repository, repository.comments(1), "note-7")
+    [own] = own_comments(repository, repository.comments(1))
     assert (own.state, own.text) == (state, "Text")
     assert issue.comments[0].body.count(">") == 1

@@ -29,7 +29,8 @@ def create_app(github):
     def begin():
         g.github, g.login, g.installation = github, None, None
         request.get_data()
-        g.fault = github.take_fault(request.method, request.path) if request.blueprint else None
+        can_fail = request.blueprint or request.endpoint == "attachment"
+        g.fault = github.take_fault(request.method, request.path) if can_fail else None
         if g.fault and g.fault.status is not None and not g.fault.after:
             return make_response()
         return _authenticate() if request.blueprint else None

@@ -36,6 +36,16 @@ def test_jobs_show_their_outcome_time_and_reply_as_text(operator, installation):
     assert "#2" in failed and "#1" not in failed
 
 
+def test_a_stored_reply_is_shown_with_only_the_bots_own_markup(operator, installation):
+    reply = "**Cause.** <img src=x>\n\n<!-- section 0a -->\n\n| a |\n|---|\n| b |"
+    installation.jobs.add(ended("a", 1, "dry-run", reply=reply))
+    assert 'href="/operator/reply?job=a"' in operator.get().text
+    page = operator.get("/operator/reply?job=a").text
+    assert "<strong>Cause.</strong> &lt;img" in page and "<td>b</td>" in page
+    assert "section 0a" not in page
+    assert operator.get("/operator/reply?job=unknown").status_code == 404
+
+
 def test_runners_say_what_they_cannot_do(operator, installation):
     roster, unfit = installation.roster, Gpu(fit=False, reason="No driver is installed.")
     roster.announce("a", Announcement(host="gone", answers_issues=True, sandbox="landlock"))

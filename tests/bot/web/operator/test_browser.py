@@ -77,6 +77,8 @@ def test_try_connect_and_rerun(page, installation, github):
     page.reload()
     press("Rerun acme/models#1")
     see("operator.rerun")
+    page.get_by_role("link", name="See the reply on acme/models#1").last.click()
+    see("Open on GitHub")
 
     assert complaints == []
     page.close()
