@@ -7,8 +7,15 @@ the standard allows and the kernel lacks.
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
-from diagnostics.facts.errors.kernels import MissingKernel, missing_kernel, suspected_type
-from diagnostics.facts.errors.types import CASTABLE_TYPES, type_names
+from diagnostics.data.operators import operator
+from diagnostics.facts.errors.crash import RAISED
+from diagnostics.facts.errors.kernels import (
+    MissingKernel,
+    kernel_gap,
+    missing_kernel,
+    suspected_type,
+)
+from diagnostics.facts.errors.types import CASTABLE_TYPES, onnx_type, type_names
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.repairs.cast_around import CastAround
@@ -25,13 +32,26 @@ _CUT_SHORT = Signature(
     r"NOT_?IMPLEMENTED\W+Could not find an implementation",
     r"Unable to get provider associated with provider type\W*$",
 )
+_OP = r"(?P<op>(?-i:[A-Z][a-zA-Z]+))"
+_TYPE = r"(?P<dtype>double|float64|bfloat16|bf16|bool|u?int(?:8|16|32|64))"
+_NOT = (
+    r"(?:(?:does ?n.t|does not|not) (?:supports?|implemented for|work (?:with|on|for))"
+    r"|(?:not |un)supported (?:for|with))"
+)
+_SAID = Signature(
+    rf"{_OP}\W? (?:op(?:erator)? |node )?(?:is )?{_NOT} (?:\w+ )?\W?{_TYPE}",
+    rf"{_TYPE}\W? (?:\w+ ){{0,2}}(?:not |un)(?:supported|implemented) (?:for|in|by) (?:the )?"
+    rf"\W?{_OP}",
+    rf"\b(?:no|missing) (?:kernel|implementation) (?:for|of) \W?{_OP}\W+(?:\w+ ){{0,2}}{_TYPE}",
+)
+_RUNTIME = Signature(r"onnx ?runtime")
 # PyTorch computes sizes and indices in int64, and NumPy's default float is float64.
 _USUAL_SUSPECTS = ("int64", "double", "bool", "int32")
 
 
 @rule(Cause.KERNEL_MISSING)
 def check(facts: Facts) -> Iterator[Verdict]:
-    missing = missing_kernel(facts)
+    missing = missing_kernel(facts) or _said_in_the_title(facts)
     if not missing and (cut_short := facts.find(_CUT_SHORT)):
         yield Verdict(
             title="onnxruntime has no kernel for one of the model's nodes",
@@ -47,7 +67,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not (missing and missing.types):
         return
     op = code(missing.op)
-    if dtype := suspected_type(facts, missing):
+    if dtype := onnx_type(missing.event.get("dtype")) or suspected_type(facts, missing):
         yield Verdict(
             title=f"{op} has no kernel for {code(spelled(dtype))} values",
             explanation="The model is valid ONNX, but not every type has a kernel. "
@@ -69,6 +89,17 @@ def check(facts: Facts) -> Iterator[Verdict]:
         evidence=[missing.event],
         fixes=fixes,
     )
+
+
+def _said_in_the_title(facts: Facts) -> MissingKernel | None:
+    """Only where the kernel tables agree."""
+    said = facts.titled(_SAID)
+    if not (said and operator(said["op"])) or facts.is_request or facts.find(RAISED):
+        return None
+    if not (facts.environment.onnxruntime or facts.says(_RUNTIME)):
+        return None
+    missing = kernel_gap(facts, said.as_description(), said["op"], None)
+    return missing if onnx_type(said["dtype"]) in missing.lacking else None
 
 
 def _fixes_for(facts: Facts, missing: MissingKernel, dtype: str) -> list[Fix | Repair]:

@@ -16,6 +16,8 @@ _TOO_LARGE = Signature(
     r"exceed(?:s|ed) (?:the )?maximum protobuf (?:size of )?2 ?GB(?:: (?P<size>\d{10,15}))?",
     r"larger than (?:the )?2 ?Gi?B limit",
     r"proto size is larger than",
+    r"protobuf of onnx model is too large",
+    r"Call check_model with model path instead",
     r"Cannot serialize ONNX ModelProto larger than",
     r"Model data size exceeds maximum supported size",
     r"exceed(?:s|ed)? (?:the )?maximum protobuf",
@@ -37,8 +39,10 @@ _FILE_SIZE = Signature(
     r"onnx\W? (?:file |model )?(?:is|of|has) (?:about )?~?(?P<size>\d\d?(?:\.\d+)?) ?G"
 )
 _HAS_SEVERAL_FILES = Signature(r"large_model", r"onnx[._]data", r"external[ _]data", r"download")
+_CHECK_BY_PATH = "Pass the model's path to `onnx.checker.check_model`, instead of the object."
 # What to change, by the call that the report shows.
 _CALLS = (
+    (Signature(r"Call check_model with"), _CHECK_BY_PATH),
     (
         Signature(r"onnxruntime-web"),
         "Split the weights off as external data, and pass that file in the `externalData` option.",
@@ -60,10 +64,7 @@ _CALLS = (
         Signature(r"infer_shapes\b"),
         "Infer shapes on the file, with `onnx.shape_inference.infer_shapes_path(source, target)`.",
     ),
-    (
-        Signature(r"check_model"),
-        "Pass the model's path to `onnx.checker.check_model`, instead of the object.",
-    ),
+    (Signature(r"check_model"), _CHECK_BY_PATH),
     (
         Signature(r"onnxsim", r"onnx.simplifier"),
         "Skip onnxsim, or upgrade it and pass `--no-large-tensor`. `onnxslim` takes large models "
@@ -106,7 +107,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             ),
         ),
     )
-    specific = [Fix(advice) for call, advice in _CALLS if facts.find(call)][:2]
+    specific = [*dict.fromkeys(Fix(advice) for call, advice in _CALLS if facts.find(call))][:2]
     size = f" This one needs {int(error['size']) / 2**30:.1f} GB." if error.get("size") else ""
     yield Verdict(
         title="The model is larger than protobuf's limit of 2 GB",

@@ -14,8 +14,8 @@ from diagnostics.versions import major, release
 # The rules that say no more than that a binding could not load its native library.
 NOT_LOADED = (
     "import-failed",
-    "dotnet-native-library",
-    "java-native-library",
+    "dotnet-library-not-loaded",
+    "java-library-not-loaded",
     "node-binding-not-loaded",
 )
 # What a reporter sees when a provider does not load.

@@ -15,7 +15,7 @@ _FULL = Signature(
 _CALIBRATES = Signature(r"calibrat", r"quantize_static")
 
 
-@rule(Cause.OUT_OF_MEMORY, supersedes=["quantizer-needs-preprocessing"])
+@rule(Cause.OUT_OF_MEMORY, supersedes=["quantizer-rejects-graph"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (facts.says(_CALIBRATES) and (said := complaint(facts, _FULL))):
         return

@@ -29,7 +29,7 @@ NOT_LOADED = Signature(
 _INITIALIZATION = Signature(r"initiali[sz]|1114|violation|初始化|inicializ|инициализ")
 
 
-@rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", "package-gutted"])
+@rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", "package-incomplete"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := onnx_error(facts, NOT_LOADED)):
         return

@@ -24,7 +24,15 @@ _CHECKOUT = Signature(r'File "(?P<folder>[^"\n]*)[/\\](?P<package>onnxruntime)[/
 _NO_CAPI = Signature(r"No module named \Wonnxruntime\.capi")
 
 
-@rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", "package-gutted", "package-not-installed"])
+@rule(
+    Cause.INSTALL_BROKEN,
+    supersedes=[
+        "import-failed",
+        "package-lacks-api",
+        "package-incomplete",
+        "package-not-installed",
+    ],
+)
 def check(facts: Facts) -> Iterator[Verdict]:
     error = facts.find(SHADOWED)
     if not error and (error := facts.find(_NO_CAPI)):

@@ -37,7 +37,7 @@ NOT_BUILT = Signature(
 
 @rule(
     Cause.PROVIDER_NOT_INSTALLED,
-    supersedes=[*ON_THE_CPU, "cuda-versions-disagree", "dotnet-native-library"],
+    supersedes=[*ON_THE_CPU, "cuda-versions-disagree", "dotnet-library-not-loaded"],
 )
 def check(facts: Facts) -> Iterator[Verdict]:
     for error in facts.find_all(NOT_BUILT):

@@ -9,6 +9,7 @@ from diagnostics.quoting import code
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._reading import (
+    NOT_LOADED,
     ON_THE_CPU,
 )
 
@@ -22,16 +23,7 @@ TOO_OLD = Signature(
 )
 
 
-@rule(
-    Cause.INSTALL_BROKEN,
-    supersedes=[
-        *ON_THE_CPU,
-        "import-failed",
-        "dotnet-native-library",
-        "java-native-library",
-        "node-binding-not-loaded",
-    ],
-)
+@rule(Cause.INSTALL_BROKEN, supersedes=[*ON_THE_CPU, *NOT_LOADED])
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(TOO_OLD)):
         return

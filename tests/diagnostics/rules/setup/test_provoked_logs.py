@@ -14,19 +14,19 @@ pytestmark = pytest.mark.usefixtures("no_rule_crashes")
 # The first pattern that fits a name gives the rule that must lead. A log with several runs
 # shows the fault of its first, unless a later one raises.
 LEADING_RULE = {
-    "both_cpu-then-gpu*": "package-gutted",
-    "both_repair-uninstall-cpu-only*": "package-gutted",
+    "both_cpu-then-gpu*": "package-incomplete",
+    "both_repair-uninstall-cpu-only*": "package-incomplete",
     "both_repair-install-again*": "provider-not-in-package",
     "both_*_CURES*": "cuda-library-not-found",  # The GPU build is back, on a machine with no CUDA.
     "both_*": "cpu-package-shadows-gpu",
-    "extras_1.27*": "extras-not-installable",
+    "extras_1.27*": "cuda-extras-not-installable",
     "*import-fails*": "cuda-needed-at-import",
     "no-libs_1.15*": "cuda-provider-not-loaded",
     "no-driver_1.1[89]*": "driver-library-missing",
     "no-driver_1.2[0127]*": "driver-library-missing",
     "no-driver_1.32*": "driver-library-missing",
     "*no-driver*": "driver-out-of-reach",
-    "stub-driver*": "stub-driver",
+    "stub-driver*": "driver-stub-loaded",
     "no-tensorrt_1.26*": "tensorrt-not-found",
     "numpy2*": "numpy-binary-mismatch",
     "symlink*": "cuda-libraries-mixed",

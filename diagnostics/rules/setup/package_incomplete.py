@@ -29,7 +29,9 @@ GUTTED = Signature(
 )
 
 
-@rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", "package-not-installed"])
+@rule(
+    Cause.INSTALL_BROKEN, supersedes=["import-failed", "package-lacks-api", "package-not-installed"]
+)
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(GUTTED)):
         return

@@ -17,7 +17,7 @@ IN_USE = Signature(r"\[WinError (?:5|32)\][^\n]{0,300}[\\/~]o?nnxruntime[\\/]+ca
 TOO_LONG = Signature(r"Could not install packages[^\n]{0,400}onnx[\\/]+backend[\\/]+test")
 
 
-@rule(Cause.INSTALL_BROKEN, supersedes=["package-gutted", "package-not-installed"])
+@rule(Cause.INSTALL_BROKEN, supersedes=["package-incomplete", "package-not-installed"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if error := facts.find(IN_USE):
         package = runtime_package(facts)

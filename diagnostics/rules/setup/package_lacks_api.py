@@ -1,0 +1,88 @@
+"""A tool uses a name that the installed onnx or onnxruntime does not have, or no longer has."""
+
+from collections.abc import Iterator
+
+from diagnostics.causes import Cause
+from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Event, Signature
+from diagnostics.fixes.runtime_upgrade import upgrade_runtime
+from diagnostics.fixes.setup import commands
+from diagnostics.quoting import code
+from diagnostics.report import Basis, Fix
+from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._reading import machine_of, runtime_package
+
+_MODULE = r"(?P<package>onnx(?:runtime)?)(?:\.[\w.]+)?"
+_NO_NAME = Signature(
+    rf"module \W{_MODULE}\W has no attribute \W(?P<name>\w+)",
+    rf"cannot import name \W(?P<name>\w+)\W from \W{_MODULE}['\"]",
+    rf"No module named \W{_MODULE}\.(?P<name>\w+)",
+)
+_REMOVED_FROM_ONNX = {
+    "optimizer": "1.9",
+    "split_complex_to_pairs": "1.18",
+    "mapping": "1.19",
+    "custom_element_types": "1.19",
+    "float32_to_": "1.20",
+}
+_ADDED_TO_RUNTIME = {"preload_dlls": "1.21", "print_debug_info": "1.21"}
+_CALLER = Signature(r"-packages[/\\]+(?P<package>\w+)[/\\]")
+
+
+@rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", Cause.EXPORT_MISSING_DEPENDENCY])
+def check(facts: Facts) -> Iterator[Verdict]:
+    if not (error := facts.find(_NO_NAME)):
+        return
+    name, is_onnx = error["name"], error["package"].lower() == "onnx"
+    caller = _CALLER.search(error.before(600).rpartition('File "')[2])
+    user = code(caller["package"]) if caller else "the code that uses it"
+    removed = (version for old, version in _REMOVED_FROM_ONNX.items() if name.startswith(old))
+    if is_onnx and (version := next(removed, None)):
+        yield _removed(facts, error, version, user)
+    elif not is_onnx and (version := _ADDED_TO_RUNTIME.get(name)):
+        yield Verdict(
+            title=f"This onnxruntime is too old to have {code(name)}",
+            explanation=f"It came with {version}.",
+            evidence=[error],
+            fixes=[upgrade_runtime(facts, version)],
+        )
+    # In the reporter's own code, an unknown attribute is as likely a slip.
+    elif caller or "attribute" not in error.text or "cpp2py" in error.text:
+        yield _of_another_release(facts, error, "onnx" if is_onnx else runtime_package(facts), user)
+
+
+def _removed(facts: Facts, error: Event, version: str, user: str) -> Verdict:
+    if error["name"] == "optimizer":
+        advice, requirement = (
+            "Use the `onnxoptimizer` package, where it now lives.",
+            "onnxoptimizer",
+        )
+    else:
+        advice, requirement = "Go back to an onnx that has it.", f"onnx<{version}"
+    return Verdict(
+        title=f"{code(error['name'])} was removed in onnx {version}",
+        explanation=f"The installed onnx is newer than {user} expects.",
+        evidence=[error],
+        fixes=[
+            Fix(advice, (commands.install(machine_of(facts), requirement),)),
+            Fix(f"Upgrade {user} to a release that supports the new onnx."),
+        ],
+    )
+
+
+def _of_another_release(facts: Facts, error: Event, package: str, user: str) -> Verdict:
+    machine = machine_of(facts)
+    steps = (commands.uninstall(machine, package), commands.install(machine, package))
+    return Verdict(
+        title=f"The installed `{package}` has no {code(error['name'])}",
+        explanation=f"It is of another release than {user} was written for, or an upgrade left "
+        "files of two releases in it.",
+        evidence=[error],
+        fixes=[
+            Fix(
+                f"Reinstall the latest `{package}`, upgrade {user} too, and restart Python.", steps
+            ),
+            Fix(f"If the name was removed, pin the version of `{package}` that {user} requires."),
+        ],
+        basis=Basis.LIKELY,
+    )
