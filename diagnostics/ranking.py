@@ -11,6 +11,7 @@ from diagnostics.facts.alibi import works_on_the_cpu, works_unoptimized
 from diagnostics.facts.errors.crash import RAISED, RUNTIME_ERROR, is_root_exception
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.model import ModelFacts
+from diagnostics.facts.purpose import Purpose
 from diagnostics.facts.signature import Event, Signature
 from diagnostics.report import Basis, Fix, Severity
 from diagnostics.rules import Ruling
@@ -71,7 +72,7 @@ def _hedged(ruling: Ruling) -> Ruling:
 
 def _applies(ruling: Ruling, facts: Facts) -> bool:
     """A model that works without the optimizer, or on another provider, is not what is wrong."""
-    if facts.only_quotes_errors:
+    if facts.purpose is Purpose.DISCUSSION:
         return False
     if ruling.rule.cause in _MODELS_FAULT:
         return not (works_unoptimized(facts) or works_on_the_cpu(facts))
@@ -147,9 +148,12 @@ def _same(first: Ranked, second: Ranked) -> bool:
 
 def _absorb(seen: Ranked, read: Ranked) -> Ranked:
     own, other = seen.ruling.verdict, read.ruling.verdict
-    # The model's own repairs have the real names, so only the text's other advice is kept.
+    # A fault that was run into, or has a repair, needs no guesses: they only say the same again.
+    is_settled = own.basis is Basis.REPRODUCED or not all(isinstance(f, Fix) for f in own.fixes)
     advice = [
-        fix for fix in other.fixes if not own.fixes or (isinstance(fix, Fix) and not fix.output)
+        fix
+        for fix in other.fixes
+        if not own.fixes or (not is_settled and isinstance(fix, Fix) and not fix.output)
     ]
     verdict = replace(own, evidence=[*own.evidence, *other.evidence], fixes=[*own.fixes, *advice])
     return Ranked(replace(seen.ruling, verdict=verdict), min(seen.relevance, read.relevance))

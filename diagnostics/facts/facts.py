@@ -6,6 +6,7 @@ from functools import cached_property
 from diagnostics.evidence.document import Document, Kind
 from diagnostics.facts.environment import Environment
 from diagnostics.facts.model import ModelFacts
+from diagnostics.facts.purpose import Purpose, read_purpose
 from diagnostics.facts.signature import Event, Signature
 
 _ONNX = Signature(
@@ -37,20 +38,6 @@ _ONNX = Signature(
 )
 _RUNTIME_FORM_TITLE = Signature(r"^\[Performance\]")
 _RUNTIME_FORM = Signature(r"^#+ Describe the issue$")
-_REQUEST_TITLE = Signature(
-    r"^\W*(?:feature[ _-]?request|feature|feat|enhancement|proposal|rfc|documentation|"
-    r"docs?)\s*[]:]",
-    r"^\W*(?:FR|request|suggestion|idea|improvement|tracking|RFE)\s*[]:]",
-    r"^(?:\[\w+\] ?)*(?:re)?design\b",
-)
-_ON_A_MESSAGE = Signature(
-    r"\b(?:better|clearer|improve\w*|more (?:helpful|informative)) (?:the )?(?:error|warning) "
-    r"(?:messag|class|report)",
-    r"\bmessages? (?:\w+ ){0,6}(?:could|should) (?:be|say|name|mention|include|tell)\b",
-    r"\b(?:misleading|unhelpful|confusing) (?:error|warning) message",
-    r"^\W*clarif(?:y|ication)\b[^\n]*\b(?:behaviou?r|spec\w*|semantics|docs?)\b",
-)
-_REQUEST_FORM = Signature(r"^#+ Describe the (?:feature request|documentation issue)")
 _MODEL_FILE = Signature(
     r"Load model from (?:[^\n]*?[/\\])?(?P<name>\w[\w.+-]*\.onnx) failed",
     r"(?:^|[\s'\"`(=\[]|[/\\])(?P<name>\w[\w.+-]*\.onnx)(?:$|[\s'\"`),\]:]|\.(?:\s|$))",
@@ -78,11 +65,13 @@ class Facts:
         documents = self._of(Kind.BODY, Kind.LOG, Kind.TITLE)
         return [event for document in documents for event in signature.events(document)]
 
+    def written(self, signature: Signature) -> Event | None:
+        """The first match in the title or the reporter's own sentences."""
+        return self._first(signature, Kind.TITLE, Kind.PROSE)
+
     def says(self, signature: Signature) -> Event | None:
-        """The first match in the title or the reporter's own sentences, unless they are a wish."""
-        if self.is_request:
-            return None
-        event = self._first(signature, Kind.TITLE, Kind.PROSE)
+        """What is written, as the description of a problem: so never in a feature request."""
+        event = None if self.is_request else self.written(signature)
         return event and event.as_description()
 
     def says_all(self, signature: Signature) -> list[Event]:
@@ -99,15 +88,13 @@ class Facts:
         return bool(self.models or self.environment.onnxruntime or self.find(_ONNX) or in_its_form)
 
     @cached_property
-    def is_request(self) -> bool:
-        """A feature or documentation request, rather than a problem."""
-        is_tagged = self.titled(_REQUEST_TITLE) or self._first(_REQUEST_FORM, Kind.BODY)
-        return bool(is_tagged) or self.only_quotes_errors
+    def purpose(self) -> Purpose:
+        return read_purpose(self)
 
-    @cached_property
-    def only_quotes_errors(self) -> bool:
-        """It discusses a message's wording or the intended behaviour, and has nothing to mend."""
-        return self.titled(_ON_A_MESSAGE) is not None
+    @property
+    def is_request(self) -> bool:
+        """A feature request or a discussion, rather than a problem."""
+        return self.purpose >= Purpose.REQUEST
 
     @cached_property
     def model_name(self) -> str:

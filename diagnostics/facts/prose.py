@@ -6,41 +6,44 @@ from diagnostics.evidence.document import Kind
 from diagnostics.facts.errors.crash import KILLED, RAISED, RUNTIME_ERROR
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.once import once_per_report
+from diagnostics.facts.purpose import HAS_TRIED, Purpose
 from diagnostics.facts.signature import Event, Signature
-from diagnostics.facts.words import FAILS
 
 _MOST_MENTIONS = 40
 _SENTENCE_BYTES = 240
 # A full stop inside "model.onnx" or "0.5" ends nothing.
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n|[\u3002\uff01\uff1f]")
 
-_WISH = Signature(
-    r"^\W*(?:please |could you |can you |can we )?(?:add|offer|provide|implement|support|expose|"
-    r"allow|publish)\b",
-    r"\b(?:feature request|request for|roadmap|tracking issue|any plans?)\b",
+# A sentence that asks whether something would happen does not say that it does.
+_SUPPOSED = Signature(
+    r"^\W*(?:will|would|does|do (?:you|the)|are the|which|what(?:'s| is| are) the diff)\w*\b",
+    r"\b(?:whether|wonder\w* if|know if)\b[^\n]*\b(?:will|would)\b|\bor does it\b|会不会|是否会",
 )
-# A task, an enquiry or an announcement, unless the title says that something goes wrong.
-_NO_COMPLAINT = Signature(
-    r"^\W*(?:update|bump|document|drop|remove|enable|consider|sharing|announcing|i made|"
-    r"benchmark results)\b",
-    r"^\W*(?:does|do|is|are|will)\b[^\n]*\b(?:support\w*|available|possible|planned)\b",
-    r"^\W*(?:any|is there|where (?:can|to|is)|can (?:i|you|we) (?:use|get|share|provide))\b",
-    r"\bsupport\W*$",
-)
-_GOES_WRONG = Signature(r"wrong|slow|differ|bad|worse|accura|\bnan\b")
-_ASKS_FOR_ONNX = Signature(
-    r"onnx[^.\n]{0,40}would be (?:great|nice|useful|helpful)",
-    r"(?:could|can) (?:it|this|the model) be (?:converted|exported) to onnx",
-)
+_PRESUPPOSED = Signature(r"\b(?:not|why|normal|expected|any(?:one|body)|you (?:know|have))\b|n't")
 _OTHER_TOPIC = Signature(
     r"^\W*(?:build|training)\]|\bbuild(?:ing)? (?:fail|error|from source)|\bcompil\w+ (?:is|takes)",
     r"\b(?:docs?|documentation|readme|typo|spec|specification|shape[ _]inference|checker|CI|audit|"
     r"CVE|vulnerab\w+|traversal|unit tests?|leak\w*|link)\b",
 )
 _NOT_OF_A_RUN = Signature(
-    r"^\W*(?:\w+ )?training loss|\bdownload\w*",
+    r"^\W*(?:\w+ )?training\b[^\n]*\bloss\b|\bdownload\w*|\bpip install|\bheap\b",
+    r"\b(?:wheel|package|binary|bundle|apk) size",
     r"(?:onnxsim|onnx\.load|onnx\.save|export(?:ing)?(?: to onnx)?) (?:is|takes) (?:\w+ )?"
     r"(?:slow|long)",
+)
+_DEADLOCK = Signature(r"deadlock")
+_NAMES_ONNX = Signature(r"onnx|\bort\b")
+_LISTS_ONNX = Signature(r"^onnx[\w-]*(?:==| )\d")
+_USES_ONNX = Signature(r"onnx[\w-]*(?:$|[^\w\s=-]|\s+[^\d\s=])|Session|ExecutionProvider")
+_PLANS_ONNX = Signature(
+    r"\b(?:(?:want|plan\w*|like|going|need|how) to|how (?:do|can) (?:i|we)|should|"
+    r"(?:can|could) (?:it|this|we|you|i)|(?:any(?:one|body)|you) tried) (?:be )?(?:\w+ )?"
+    r"(?:conver|export|switch|mov|migrat|port|provid|releas)[^.\n]{0,50}onnx",
+    r"(?:想|如何|怎么|希望|打算|能否|可以)[^\n]{0,8}(?:转|导出|提供)[^\n]{0,4}onnx",
+)
+_HAS_ONNX = Signature(
+    r"onnx\w*(?: \w+)? (?:is|was|are|gives?|takes?|runs|returns?|produces|outputs?|results?)\b",
+    r"\bthe (?:converted|exported)\b|InferenceSession|Ort::",
 )
 _FAILED_COMPARISON = Signature(
     r"Validation failed",
@@ -55,7 +58,7 @@ _COMES_AND_GOES = Signature(
     r"\bafter (?:the |a )?(?:first|1st|few|several|\d+) (?:\w+ )?"
     r"(?:runs?|executions?|inferences?|calls?|hours|minutes|iterations)\b",
     r"\b(?:on|from|at|in) (?:the )?(?:second|2nd|subsequent) (?:runs?|inferences?|calls?)\b",
-    r"\b(?:race condition|data race|thread[ -]safe\w*|intermittent\w*|concurrent\w*)\b",
+    r"\b(?:race condition|data race|thread[ -]safe\w*|intermittent\w*|flaky|concurrent\w*)\b",
 )
 
 
@@ -64,11 +67,9 @@ def sentence_of(event: Event) -> str:
     return opening + event.text + _SENTENCE_END.split(event.after(_SENTENCE_BYTES))[0]
 
 
-@once_per_report
-def _is_no_complaint(facts: Facts) -> bool:
-    if facts.titled(_WISH) or facts.says(_ASKS_FOR_ONNX):
-        return True
-    return bool(facts.titled(_NO_COMPLAINT)) and not any(map(facts.titled, (FAILS, _GOES_WRONG)))
+def is_supposed(event: Event) -> bool:
+    sentence = sentence_of(event)
+    return bool(_SUPPOSED.search(sentence)) and not _PRESUPPOSED.search(sentence)
 
 
 def described(facts: Facts, words: Signature, *context: Signature) -> Event | None:
@@ -77,11 +78,12 @@ def described(facts: Facts, words: Signature, *context: Signature) -> Event | No
     RE2 has no look-around, so a wording excludes a neighbour by capturing it in a group whose name
     starts with `skip`.
     """
-    if _is_no_complaint(facts):
+    if facts.purpose is not Purpose.PROBLEM:
         return None
     for event in facts.says_all(words)[:_MOST_MENTIONS]:
         skipped = any(name.startswith("skip") for name in event.groups)
-        if not skipped and all(other.search(sentence_of(event)) for other in context):
+        meets = not skipped and all(other.search(sentence_of(event)) for other in context)
+        if meets and not is_supposed(event):
             return event
     return None
 
@@ -110,7 +112,18 @@ def has_crashed(facts: Facts) -> bool:
 def model_runs(facts: Facts) -> bool:
     """Only then can the report be about an ONNX model's results or speed."""
     is_elsewhere = facts.titled(_OTHER_TOPIC) or facts.titled(_NOT_OF_A_RUN)
-    return facts.about_onnx and not is_elsewhere and not has_crashed(facts)
+    is_elsewhere = is_elsewhere or facts.written(_DEADLOCK)
+    return _has_an_onnx_model(facts) and not is_elsewhere and not has_crashed(facts)
+
+
+def _has_an_onnx_model(facts: Facts) -> bool:
+    """As opposed to having ONNX in a list of packages, or hoping that it will be faster."""
+    if facts.models:
+        return True
+    if facts.written(_PLANS_ONNX) and not (facts.written(HAS_TRIED) or facts.find(_HAS_ONNX)):
+        return False
+    is_used = facts.written(_NAMES_ONNX) or facts.find(_USES_ONNX)
+    return facts.about_onnx and bool(is_used or not facts.find(_LISTS_ONNX))
 
 
 def comes_and_goes(facts: Facts) -> bool:

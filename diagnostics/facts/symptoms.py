@@ -44,8 +44,9 @@ _DOES_NOT_RUN = Signature(
 _ORIGINAL = Signature(
     r"torch|tensorflow|keras|paddle|mxnet|hugging ?face|transformers|转|导出|原模型|변환",
     r"\b(?:pth?|pb|ckpt|checkpoint|tf|original|export\w*|conver[ts]\w*)\b",
-    r"\b(?:in|with|from|than|and|vs|match|to) python(?:$|\W\D)|"
+    r"\b(?:in|with|from|than|and|vs|match|to) py(?:thon)?(?:$|\W\D)|"
     r"\bpython (?:result|output|version is|code|api)",
+    r"\bpython\b[^.\n]{0,30}\b(?:is fine|works|correct)",
 )
 _EXPORT_CALL = Signature(r"onnx\.export\(", r"tf2onnx", r"InferenceSession", r"Ort::Session")
 # A graph made for a test has no original: that is a report about one kernel.
@@ -56,8 +57,15 @@ _ONNX_MODEL = Signature(r"(?:^|[^-])onnx(?:$|[^r])")
 _CHECKPOINT = Signature(r"\b(?:pth?|(?:py)?torch|checkpoint|keras|paddle)\b|原模型")
 _INTERNALS = Signature(
     r"\b(?:kernel|shader|fusion|fuse_\w+|eliminate_\w+|optimi[sz]er|constant folding)\b",
+    r"\bonnx-?(?:sim|slim)\w*",
     r"\bregression (?:in|since|from|between)\b|\bafter (?:an? |the )?up(?:grad|dat)",
 )
+_RELEASE = r"v?[1-9]\d?\.\d+(?:\.\d+)*"
+_BETWEEN_RELEASES = Signature(
+    rf"\b(?:between|onnxruntime|ort|tensorrt) {_RELEASE} (?:and|vs\.?|to|->) {_RELEASE}",
+    r"\b(?:in|since) (?:onnxruntime |ort )?v?1\.\d\d(?:\.\d)?\W*$",
+)
+_NEGLIGIBLE = Signature(r"\b(?:negligible|except|apart from)\b")
 _WHOLE_LINE = Signature(r"^[^\n]+")
 _QUANTIZING = Signature(r"\bquantiz(?:ed|ation|ing|e_)")
 
@@ -97,7 +105,7 @@ def slowness(facts: Facts) -> Event | None:
 
 def _blames_a_library(facts: Facts) -> bool:
     """One operator, pass or release is said to miscompute. Only a run can confirm such a bug."""
-    if comes_and_goes(facts):
+    if comes_and_goes(facts) or facts.titled(_BETWEEN_RELEASES):
         return True
     title = facts.titled(_WHOLE_LINE)
     if not title or facts.titled(_ORIGINAL) or facts.titled(_QUANTIZING):
@@ -127,7 +135,7 @@ def _wrong_results(facts: Facts) -> Event | None:
         _two_scores(facts),
         _title_says_of_what(facts),
     )
-    events = [event for event in found if event]
+    events = [event for event in found if event and not _NEGLIGIBLE.search(sentence_of(event))]
     return min(
         events,
         key=lambda event: (event.described, event.document.kind is not Kind.TITLE),

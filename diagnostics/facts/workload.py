@@ -54,6 +54,7 @@ _HALF_CONVERSION = Signature(
     r"fp16_enable\W+(?:True|1)",
     r"BuilderFlag\W+k?FP16",
 )
+_COMPARED = Signature(r"\b(?:than|slow\w*|fast\w*|runs?|running|inference|versus|vs)\b|慢|推理")
 _GPU_PROVIDER = Signature(
     r"(?:CUDA|Dml|Tensorrt|ROCM)ExecutionProvider",
     r"onnxruntime[-_.](?:gpu|directml)",
@@ -82,7 +83,8 @@ def runs_on_gpu(facts: Facts) -> bool:
     )
 
 
-_COMPARED = Signature(r"\b(?:than|slow\w*|fast\w*|runs?|running|inference|versus|vs)\b|慢|推理")
+def runs_on_directml(facts: Facts) -> bool:
+    return bool({"dml", "directml"} & {*facts.environment.providers})
 
 
 def consumer_named(facts: Facts) -> str:

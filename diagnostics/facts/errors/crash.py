@@ -30,7 +30,7 @@ KILLED = Signature(
     r"access ?violation",
     r"0xC0000005",
     r"EXC_BAD_ACCESS",
-    r"core dumped",
+    r"core dumped|段错误",
 )
 
 _TRACEBACK = "Traceback (most recent call last)"

@@ -27,6 +27,11 @@ _RUNS_THE_RESULT = Signature(
     r"ORTModule|ORTTrainer",
     r"\bafter (?:\w+ )?(?:export|conver)\w*[^\n]{0,60}\b(?:infer|predict|run)",
 )
+_FRAME = Signature(r'File "[^"\n]+", line \d+, in ')
+_FRAME_OF_AN_EXPORT = Signature(
+    r'File "[^\n]*(?:onnx|export|conver|trace|jit|deploy)', r'File "[^\n]*\n[^\n]*(?:onnx|export)'
+)
+_SUCCEEDED = Signature(r"ONNX:? export success")
 _LINE_OF_SCRIPT = Signature(r"^(?P<source>[^\n]+)\n[ \t]*~+ <--- HERE")
 
 
@@ -36,14 +41,20 @@ def is_exporting(facts: Facts) -> bool:
         return False
     if facts.find(_EXPORTER_FRAME):
         return True
-    named = facts.find(_EXPORTER_AT_WORK) or facts.find(_EXPORT_NAMED)
+    # An export that is only mentioned is not where a traceback of other code comes from.
+    is_elsewhere = facts.find(_FRAME) and not facts.find(_FRAME_OF_AN_EXPORT)
+    mentioned = facts.titled if is_elsewhere else facts.find
+    named = facts.find(_EXPORTER_AT_WORK) or mentioned(_EXPORT_NAMED)
     return bool(named) and not (facts.find(_RUNS_THE_RESULT) and facts.find(RAISED))
 
 
 def export_error(facts: Facts, signature: Signature) -> Event | None:
     """A PyTorch error, if it came from an ONNX export."""
     error = facts.find(signature)
-    return error if error and is_exporting(facts) else None
+    if not (error and is_exporting(facts)):
+        return None
+    is_later = _SUCCEEDED.search(error.before(5000)) and not facts.find(_EXPORTER_FRAME)
+    return None if is_later else error
 
 
 def line_at_fault(error: Event) -> str:

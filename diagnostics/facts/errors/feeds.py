@@ -18,7 +18,7 @@ UNKNOWN_INPUT = Signature(
     r"are \[(?P<known>[^\]\n]*))?",
     r"unexpected inference input '(?P<name>[^'\n]*)'(?:, allowed inputs are: (?P<known>[^\n;|]*))?",
     r"Port for tensor name (?P<name>\S+) was not found",
-    r"Invalid Feed Input Name",
+    r"Invalid (?:Feed )?Input Name",
     r"Could not find input column '(?P<name>[^'\n]*)'",
     r"Error: invalid input '(?P<name>[^'\n]*)'",
 )

@@ -15,7 +15,7 @@ BAD_BROADCAST = Signature(
     r"broadcast an axis by a dimension other than 1\. (?P<first>\d{1,18}) by (?P<second>\d{1,18})",
     r"operand cannot broadcast on dim (?P<axis>\d{1,2}) LeftShape: \{(?P<left>[\d, ]*)\}, "
     r"RightShape: \{(?P<right>[\d, ]*)\}",
-    r"Non concat axis dimensions must match: Axis \d+ has mismatched dimensions of "
+    r"(?:Non concat axis dimensions must match: )?Axis \d+ has mismatched dimensions of "
     r"(?P<first>\d{1,18}) and (?P<second>\d{1,18})",
     r"broadcast an axis by a dimension other than 1",
     r"operand cannot broadcast on dim",
@@ -33,6 +33,7 @@ POSITION_LIMITS = (
     *(77, 128, 256, 448, 512, 513, 514, 1024, 1026, 1500),
     *(2048, 2050, 4096, 5000, 8192, 8194),
 )
+GARBAGE = 2**31  # No real size or index is this large.
 
 _FAILED_NODE = Signature(r"while running (?P<op>\w+) node\. Name: ?'(?P<node>[^'\n]*)'")
 _NUMBER = re.compile(r"-?\d{1,18}")

@@ -4,8 +4,8 @@ from diagnostics.facts.signature import Signature
 
 RESULT_WORDS = Signature(
     r"\b(?:results?|outputs?|predict\w*|scores?|logits|embeddings?|probabilit\w+|values|numbers)\b",
-    r"\b(?:accura\w+|precision|recall|quality|metrics?|(?-i:mAP|WER|CER|F1|PSNR|m?IoU))\b",
-    r"\b(?:detections?|confidences?|b?boxes|masks?|keypoints|depth|class(?:es|ification)|labels)\b",
+    r"\b(?:accura\w+|precisi?on|recall|quality|metrics?|(?-i:mAP|WER|CER|F1|PSNR|m?IoU))\b",
+    r"\b(?:detections?|confidences?|b?boxes|masks?|keypoints|depth|class(?:es|ification)|labels?)\b",
     r"\b(?:answers?|transcri\w+|translations?|recognition|features|audio|tokens|prosody|voice)\b",
     r"结果|输出|精度|效果|准确率|置信度|识别|检测|결과|정확도|結果|出力",
     r"resultado|résultat|ergebnis|результат|точност",
@@ -18,10 +18,10 @@ _NO_RESULT = (
 DIFFERS = Signature(
     r"(?P<skip>\b(?:no|not|any|negligible|shapes?|types?|dtype|sizes?|versions?|dimensions?|"
     r"names?|order|time|speed|performance) (?:is |are )?)?"
-    r"\b(?:differ(?:s|ed|ent|ently|ences?)?|mismatch\w*|inconsisten\w+|discrepanc\w+|"
+    r"\b(?:differ(?:s|ed|ing|ent|ently|ences?)?|unequal|mismatch\w*|inconsisten\w+|discrepanc\w+|"
     r"disagree\w*|diverge\w*|deviat\w+)\b" + _NO_RESULT,
-    r"(?:\bnot|n't|\bnever|\bno longer) (?:\w+ )?(?:match\w*|agree|(?:the )?same|equal|identical|"
-    r"consistent|aligned|close to|as (?:good|accurate))\b" + _NO_RESULT,
+    r"(?:\bnot|n't|\bcannot|\bnever|\bno longer) (?:\w+ )?(?:match\w*|agree|(?:the )?same|equal|"
+    r"identical|consistent|align\w*|close to|as (?:good|accurate))\b" + _NO_RESULT,
     r"\b(?:other|another) \w+ than\b|\bno resemblance|\bnothing like\b",
     r"\b(?:far|way) (?:off|from|apart)\b|\b(?:big|large|huge|significant) gap\b",
     r"\b(?:results?|outputs?|predictions?) (?:\w+ )?change[sd]? (?:after|when|once|with)\b",
@@ -35,7 +35,7 @@ IS_WRONG = Signature(
     r"\w+ )?)?\b(?:wrong|incorrect\w*|inaccurate|garbage|garbled|gibberish|nonsens\w+|meaningless|"
     r"worse|poor(?:er|ly)?|bad|terrible|weird|strange|abnormal|useless)\b" + _NO_RESULT,
     r"\b(?:less|not|n't) (?:accurate|correct|right)\b",
-    r"(?P<skip>\b(?:no|without) )?(?:accuracy|precision|quality|(?-i:mAP)|confidences?|scores?)\b"
+    r"(?P<skip>\b(?:no|without) )?(?:accuracy|precisi?on|quality|(?-i:mAP)|confidences?|scores?)\b"
     r"[^.\n]{0,50}\b(?:drop\w*|los[st]|lower|low|declin\w+|plummet\w*|tanks|degrad\w+|"
     r"decreas\w+|reduc\w+|f[ae]lls?|collaps\w+|suffers|random|gap)\b",
     r"\b(?:drop\w*|los[se]\w*|lost|lower\w*|low|degrad\w+|decreas\w+|reduc\w+|ruins?|destroys?|"
@@ -66,6 +66,9 @@ PLAINLY_WRONG = Signature(
     r"\bcosine similarity (?:is |of )?(?:only|just)\b|精度掉|掉点",
     r"\b(?:returns?|gives?|outputs?|produces?|generates?) (?:only |just |an? )?"
     r"(?:silence|empty output)",
+    r"\b(?:predictions?|outputs?|results?)\b[^.\n]{0,30}\bsame for (?:all|every|any)\b",
+    r"\b(?:outputs?|results?) (?:\w+ ){0,3}(?:is|are) \W?(?:none|error|empty)\b",
+    r"\b(?:too much|huge|large|big) (?:\w+ )?loss\b|\breturns? (?:\w+ )?abnormal",
     r"\bfinds? (?:far |much )?fewer (?:objects|boxes|faces)",
 )
 # Two figures for one measure, in place of a word for "worse".
@@ -96,9 +99,10 @@ FINDS_NOTHING = Signature(
     r"no longer) detect",
     r"\b(?:confidences?|scores?|outputs?|results?|probabilities)\b[^.\n]{0,30}\b(?:is|are|as|all|"
     r"always|becomes?) (?:0|zeros?)(?:[^.\d]|\.\s|$)",
+    r"\bonly zeros\b|\b(?:scores?|confidences?) (?:is|are) (?:too|very) (?:small|low)\b",
     r"\baccuracy (?:is |of )?0(?:$|\s|%)",
     r"\b(?:detections|boxes) (?:vanish|disappear)|\ball[ -]zeros?\b|检测不到|全是 ?0|全为 ?0|"
-    r"都是 ?0",
+    r"都是 ?0|(?:无|没有)(?:检测)?(?:结果|框)",
 )
 FAILED_TOLERANCE = Signature(
     r"Not equal to tolerance rtol",

@@ -6,7 +6,7 @@ SLOW = Signature(
     r"(?P<skip>\b(?:download\w*|build|install\w*|import|export\w*|compil\w+) (?:is |"
     r"was )?(?:\w+ )?)?\b(?:slow(?:er|ly|ness|s|ed|down|est)?|"
     r"sluggish|laggy)\b(?P<skip_growth> (?:increas|grow|ris|leak|fill|climb))?",
-    r"(?:\bno|\bnot|n't|\bhardly|\bbarely|\bwithout) (?:\w+ ){0,2}(?:faster|quicker|"
+    r"(?:\bno|\bnot|n't|\bhardly|\bbarely|\bwithout) (?:\w+ ){0,2}(?:fast|faster|quicker|"
     r"speed[ -]?ups?|accelerat\w+|(?:speed|performance) (?:gain|improvement|benefit))",
     r"\b(?:takes?|took|taking|needs?|costs?|spends?)\b[^.\n]{0,40}\b(?:longer|too long|as long|"
     r"more time|(?:long|the|much|same) time|forever)\b",
@@ -26,6 +26,8 @@ SLOW = Signature(
     r"more than )?\d+(?:\.\d+)? ?(?:s|sec\w*|minutes?)\b",
     r"\b(?:loses|lags?) (?:to|behind)\b|\b\d+(?:\.\d+)? ?(?:x|times) (?:the|as much|more) (?:time|"
     r"latency)",
+    r"\b(?:[cg]pu|inference) time (?:is )?(?:exceed\w*|more than|similar)",
+    r"\b(?:unable to|cannot|can't) (?:reproduce|recreate|get|reach)[^.\n]{0,30}\bspeed",
     r"慢|[还更]耗时|耗时[^\n]{0,12}[长高增多]|没有?(?:加速|提速|变快)",
     r"速度[^\n]{0,12}(?:不如|下降|没有|一样)",
     r"느리|遅い|медленн|\blent[oae]\b|langsam",

@@ -16,7 +16,7 @@ from diagnostics.report import Fix
 
 _OP = r"['\"`]*(?:(?P<space>\w*)::)?(?P<op>\w+)['\"`]*"
 NOT_EXPORTED = Signature(
-    rf"Exporting the operator {_OP} to ONNX opset(?: version)? (?P<opset>\d{{1,3}})",
+    rf"Exporting the operator {_OP} to (?:ONNX )?opset(?: version)? (?P<opset>\d{{1,3}})",
     rf"Exporting the operator {_OP} to ONNX",
     r"ONNX export failed on ATen operator (?P<op>\w+) because torch\.onnx\.symbolic\w*\.\w+ does "
     r"not exist",
@@ -30,6 +30,8 @@ NOT_EXPORTED = Signature(
 )
 # The same, retold or cut short. Other tools name `aten` operators too, so ONNX must be the target.
 RETOLD = Signature(
+    r"unsupported FX nodes?\W+(?P<space>aten)\.(?P<op>\w+)",
+    r"export failed on (?:ATen )?operator (?P<op>\w+)",
     r"symbolic\w*\.(?P<op>\w+) does not exist",
     r"(?P<space>aten)::(?P<op>\w+)[^\n]{0,50}(?:not (?:yet |currently )?supported|unsupported|"
     r"n't supported|不支持)",
@@ -37,7 +39,6 @@ RETOLD = Signature(
     r"不支持)[^\n]{0,40}?(?P<space>aten)::(?P<op>\w+)",
     r"UnsupportedOperatorError\W+(?P<space>aten)::(?P<op>\w+)",
     r"in get_registered_op\s+(?:[^\n]*\n)?\s*KeyError: '(?P<op>\w+)'",
-    r"We don't have an op for (?P<space>aten)::(?P<op>\w+)",
 )
 _IN_WORDS = Signature(
     r"(?:torch\.|F\.)?(?P<op>[a-z_][a-z0-9_.]+)(?:\(\))?`? (?:op |operator |"

@@ -14,6 +14,7 @@ ARCHITECTURE = Signature(
     r"Trying to export a (?P<name>[\w-]+) model, that is a custom or unsupported architecture",
     r"(?P<name>[\w-]+)(?: \([^)\n]*\))?(?: model type)? is not supported yet(?: for \w+|"
     r" with the onnx backend)?\. Only (?:\[|\{|dict_keys)",
+    r"Unrecognized configuration classes [^\n]* do not match with the model type (?P<name>[\w-]+)",
 )
 TASK = Signature(
     r"Asked to export a (?P<name>[\w-]+) model for the task (?P<task>[\w-]+)",

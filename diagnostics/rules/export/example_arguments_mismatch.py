@@ -51,7 +51,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
                 "Pass one example for every argument of "
                 f"`forward`{f', including {names},' if names else ''} as a tuple in the same "
                 "order: `torch.onnx.export(model, (first, second), ...)`. To pass a dict as one "
-                f"argument, end the tuple with `{{}}`."
+                "argument, end the tuple with `{}`."
             ),
             Fix(
                 "If `forward` is written for training or takes other things than tensors, export "

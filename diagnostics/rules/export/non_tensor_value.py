@@ -22,7 +22,7 @@ NOT_A_TENSOR = Signature(
     r"Tracer cannot (?:infer type of|get value trace for type)",
     r"Encountering a (?P<type>dict|list) at the (?P<output>output) of the tracer",
 )
-REMEDIES = {
+REMEDIES: dict[str | tuple[str, ...], str] = {
     "ndarray": (
         "Convert the example input to a tensor with `torch.from_numpy`, and return tensors too."
     ),
@@ -34,11 +34,7 @@ REMEDIES = {
     "BatchEncoding": (
         'Pass the tensors themselves, as a tuple: `(batch["input_ids"], batch["attention_mask"])`.'
     ),
-    "int": (
-        "Pass or return the number as a tensor, with `torch.tensor(value)`, or make it an "
-        "attribute of the module."
-    ),
-    "float": (
+    ("int", "float"): (
         "Pass or return the number as a tensor, with `torch.tensor(value)`, or make it an "
         "attribute of the module."
     ),

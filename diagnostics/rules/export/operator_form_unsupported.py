@@ -24,6 +24,8 @@ OTHER_FORM = Signature(
     r"Unsupported: ONNX export of (?:operator )?(?P<op>\w+),? (?P<reason>[^\n.\[]{0,100})",
     r"ONNX export failed on (?P<op>\w+) because (?P<reason>[^\n.]{1,80}) not supported",
     r"ONNX export does NOT support exporting (?P<op>\w+) (?P<reason>for non-boolean input values)",
+    r"We don't have an op for aten::(?P<op>\w+) but it isn't a special case\W*"
+    r"(?P<reason>(?:Argument types: [\w, ]*\w)?)",
     r"(?P<reason>step ?!= ?1) is currently not supported",
     r"torch\.onnx\.errors\.(?:SymbolicValue|UnsupportedOperator)Error: (?P<reason>[^\n.\[]{0,100})",
     r"_errors\.DispatchError: (?P<reason>No decompositions registered for the [\w-]+ input)",

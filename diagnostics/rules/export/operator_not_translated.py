@@ -21,7 +21,7 @@ from diagnostics.rules.export._operators import (
 )
 from diagnostics.rules.rule import Verdict, rule
 
-FROM_DYNAMO = Signature(r"No ONNX function|FX nodes|symbolic function for")
+FROM_DYNAMO = Signature(r"No ONNX function|FX node|symbolic function for")
 
 
 @rule(Cause.EXPORT_UNSUPPORTED_OP)

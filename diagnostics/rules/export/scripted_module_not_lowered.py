@@ -13,8 +13,13 @@ from diagnostics.rules.rule import Verdict, rule
 _CHANGES_STATE = Signature(
     r"prim::SetAttr", r"only valid use of a module is looking up an attribute"
 )
-_SCRIPTED = Signature(r"_jit_pass_lower_graph", r"jit\.(?:script|load)\(", r"ScriptModule")
-_IN_THE_EXPORTER = Signature(r"torch[/\\]onnx[/\\][^\n]*\n(?:[^\n]*\n){1,2}RuntimeError:")
+_SCRIPTED = Signature(
+    r"_jit_pass_lower_graph", r"jit\.(?:script|load)\(", r"Script(?:Module|Method)"
+)
+_IN_THE_EXPORTER = Signature(
+    r"torch[/\\]onnx[/\\][^\n]*\n(?:[^\n]*\n){1,2}(?:Runtime|Type)Error:",
+    r"ValueError: no signature found for <torch\._C\.ScriptMethod",
+)
 
 
 @rule(Cause.EXPORT_SCRIPT_TYPE)

@@ -22,13 +22,17 @@ NEEDS_OPSET = Signature(
     r"make_sure failure:[^\n]{0,80}opset\W{1,5}(?P<opset>\d{1,3})",
     r"ValueError: [^\n]{0,60}Opset (?P<opset>\d{1,3}) (?:is )?required",
 )
+OTHER_FORM = Signature(
+    r"make_sure failure: [^\n]{0,100}(?:supported|can't be dynamic|must be (?:a )?const)"
+)
 GOOD_OPSET = 18
 STRINGS = re.compile(r"String|Regex|Sentencepiece|Lookup|HashTable")
 
 
 @rule(Cause.EXPORT_UNSUPPORTED_OP)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (errors := facts.find_all(UNSUPPORTED) or facts.find_all(NEEDS_OPSET)):
+    found = map(facts.find_all, (UNSUPPORTED, NEEDS_OPSET, OTHER_FORM))
+    if not (errors := next(filter(None, found), None)):
         return
     ops = [error["op"] for error in errors if error.get("op")]
     unknown = [op for op in ops if not exporters.tensorflow_opset(op)]
@@ -37,7 +41,10 @@ def check(facts: Facts) -> Iterator[Verdict]:
         "Python).",
         (install(facts, "tf2onnx", upgrade=True),),
     )
-    if not unknown:
+    if OTHER_FORM.search(errors[0].text) and not NEEDS_OPSET.search(errors[0].line):
+        explanation = "It translates the operator only with other arguments, or constant ones."
+        fixes = [upgrade, Fix("Rewrite that layer to meet the condition in the message.")]
+    elif not unknown:
         explanation = "Its newest release has one, at a high enough opset."
         fixes = [upgrade]
     else:

@@ -32,6 +32,7 @@ STUCK = Signature(
     r"(?:not|n't) (?:deal with|handle|keep|capture|export|"
     r"record)\b[^.\n]{0,20}\b(?:if[ -](?:statement|else)|for[ -]loop|while[ -]loop|control flow|"
     r"branch)",
+    r"\b(?:randn?|random \w+|noise)\b[^.\n]{0,30}\b(?:is|becomes?) (?:a )?(?:fixed|constant)",
     r"\bonly (?:one|the \w+) branch\b|只在[^\n]{0,16}(?:正确|正常)",
     r"(?:输出|结果)[^\n]{0,12}(?:固定|不变|都一样|常量)",
     r"\bonly (?:\w+ ){0,3}(?:for|on|with) the (?:\w+ ){1,2}(?:used|given|passed) "
@@ -41,6 +42,7 @@ STUCK = Signature(
     r"\balways (?:returns?|gives?|outputs?) the \w+ of the (?:dummy|example)",
 )
 TRACED = Signature(r"torch", r"导出", r"\btrac(?:e|ed|ing|er)")
+OTHER_TOOL = Signature(r"simplif|onnxsim|onnxslim|optimi[sz]er")
 ABOUT_WARNING = Signature(r"TracerWarning|trace to be incorrect|warning|警告")
 
 
@@ -54,7 +56,7 @@ ABOUT_WARNING = Signature(r"TracerWarning|trace to be incorrect|warning|警告")
     ],
 )
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (facts.find(TRACED) and model_runs(facts)):
+    if not (facts.find(TRACED) and model_runs(facts)) or facts.titled(OTHER_TOOL):
         return
     suspects = [warning for warning in tracer_warnings(facts) if not warning.is_harmless]
     culprit = next((warning for warning in suspects if warning.reads_values), None)

@@ -57,8 +57,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
 
 def _wrong_in_half(facts: Facts) -> Event | None:
     if not (wrong := wrong_results(facts)):
-        fine = facts.titled(HALF_WORDS) and only_baseline_is_right(facts, WORKS_IN_FLOAT32)
-        return fine or None
+        return facts.titled(HALF_WORDS) and only_baseline_is_right(facts, WORKS_IN_FLOAT32)
     blamed = (
         HALF_WORDS.search(sentence_of(wrong))
         or facts.titled(HALF_WORDS)

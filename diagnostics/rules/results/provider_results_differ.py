@@ -16,7 +16,7 @@ CPU = Signature(r"\bcpu(?:\b|Execution)|\bwasm\b")
 
 @rule(
     Cause.OUTPUT_MISMATCH,
-    supersedes=["outputs-differ", "preprocessing-differs", "training-mode-reference"],
+    supersedes=["outputs-differ", "preprocessing-differs", "reference-in-training-mode"],
 )
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (wrong := wrong_results(facts)) or not described(facts, CPU, GPU_WORDS):

@@ -22,7 +22,8 @@ _NO_SMALLER = Signature(
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (is_quantized(facts) and model_runs(facts)):
         return
-    if not (said := described(facts, _NO_SMALLER, QUANTIZED_WORDS)):
+    context = [] if facts.titled(QUANTIZED_WORDS) else [QUANTIZED_WORDS]
+    if not (said := described(facts, _NO_SMALLER, *context)):
         return
     yield Verdict(
         title="The quantizer left the large weights in float",

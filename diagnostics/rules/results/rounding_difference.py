@@ -20,7 +20,7 @@ SMALL = Signature(
 
 @rule(
     Cause.OUTPUT_MISMATCH,
-    supersedes=["outputs-differ", "preprocessing-differs", "training-mode-reference"],
+    supersedes=["outputs-differ", "preprocessing-differs", "reference-in-training-mode"],
 )
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (wrong := wrong_results(facts)):

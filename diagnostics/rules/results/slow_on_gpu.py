@@ -7,7 +7,7 @@ from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described, model_runs
 from diagnostics.facts.signature import Signature
 from diagnostics.facts.symptoms import slowness
-from diagnostics.facts.workload import runs_on_gpu
+from diagnostics.facts.workload import runs_on_directml, runs_on_gpu
 from diagnostics.fixes.tuning import CONVOLUTION_SEARCH, IO_BINDING, WARM_UP, profile
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
@@ -32,9 +32,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             " In PyTorch, call `torch.cuda.synchronize()` before reading the clock: its calls "
             "return before the work is done."
         )
-    search = (
-        "" if {"dml", "directml"} & {*facts.environment.providers} else CONVOLUTION_SEARCH.advice
-    )
+    search = "" if runs_on_directml(facts) else CONVOLUTION_SEARCH.advice
     yield Verdict(
         title="The GPU timing includes start-up or copies",
         explanation=(

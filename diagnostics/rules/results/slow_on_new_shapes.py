@@ -6,7 +6,7 @@ from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.facts.symptoms import slowness
-from diagnostics.facts.workload import TENSORRT, runs_on_gpu
+from diagnostics.facts.workload import TENSORRT, runs_on_directml, runs_on_gpu
 from diagnostics.fixes.tuning import CONVOLUTION_SEARCH, IO_BINDING
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
@@ -34,7 +34,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             "Give the whole range in `trt_profile_min_shapes`, `trt_profile_opt_shapes` and "
             "`trt_profile_max_shapes`, and set `trt_engine_cache_enable`."
         )
-    elif {"dml", "directml"} & {*facts.environment.providers}:
+    elif runs_on_directml(facts):
         explanation = "DirectML compiles its operators for each shape."
         first = Fix(
             "Give each dynamic dimension a fixed size with `add_free_dimension_override_by_name`."

@@ -21,7 +21,7 @@ INFERENCE = Signature(
     r"onnx|\bort\b|infer|\bmodels?\b|\bruns?\b|\brunning\b|session|latency|predict|\bthan\b|推理|"
     r"模型|速度"
 )
-TIMING = Signature(r"\b(?:time|speed|latency|performance)\b")
+TIME = Signature(r"\b(?:time|speed|latency|performance)\b")
 WEB = Signature(r"onnxruntime-web", r"\bwasm\b")
 
 
@@ -29,9 +29,7 @@ WEB = Signature(r"onnxruntime-web", r"\bwasm\b")
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (slow := slowness(facts)):
         return
-    in_title = facts.titled(INFERENCE) and (
-        slow.document.kind is Kind.TITLE or facts.titled(TIMING)
-    )
+    in_title = facts.titled(INFERENCE) and (slow.document.kind is Kind.TITLE or facts.titled(TIME))
     if not (in_title or described(facts, SLOW, INFERENCE) or TWO_TIMES.search(slow.text)):
         return
     tune = Fix(

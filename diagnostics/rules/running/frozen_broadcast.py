@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.shapes import BAD_BROADCAST, clashing_sizes, node_words
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.workload import CLASSIC_ML
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.running._frozen import feed_export_size, unfreeze_in_source
@@ -14,6 +15,8 @@ from diagnostics.rules.running._frozen import feed_export_size, unfreeze_in_sour
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(BAD_BROADCAST)) or not facts.about_onnx:
         return
+    if facts.find(CLASSIC_ML):
+        return  # Those converters trace nothing.
     clash = clashing_sizes(error)
     met = f"the sizes {clash[0]} and {clash[1]}" if clash else "sizes that do not fit"
     yield Verdict(

@@ -7,7 +7,7 @@ simplifying the model at one shape, has the same effect.
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
-from diagnostics.facts.errors.shapes import BAD_RESHAPE, node_words, sizes
+from diagnostics.facts.errors.shapes import BAD_RESHAPE, GARBAGE, node_words, sizes
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.repairs.free_reshape import repair_for_error
@@ -19,7 +19,7 @@ from diagnostics.rules.running._frozen import feed_export_size, unfreeze_in_sour
 
 _IN_CONSUMER = Signature(
     r"reshape would change volume",
-    r"while running Reshape node\W*(?:Name: ?'[^'\n]*'\W*)?$",
+    r"while running Reshape node\W*(?:Name: ?'[^'\n]*'\W*)?(?:Status Message:\W*)?$",
     r"ReshapeHelper::ReshapeHelper",
     r"reshape (?:dimension|wildcard)[^\n]* has no (?:integer )?solution",
     r"reshaping failed for tensor",
@@ -38,6 +38,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not error:
         return
     actual, requested = sizes(error.get("actual")), sizes(error.get("requested"))
+    if any(abs(size) >= GARBAGE for size in requested):
+        return  # No export had such a size: memory was overwritten.
     fixes: list[Fix | Repair] = [unfreeze_in_source(), feed_export_size()]
     explanation = (
         "The target shape holds a size of the example input, so other sizes fail even where the "

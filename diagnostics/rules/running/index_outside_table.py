@@ -4,18 +4,21 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.indices import BAD_INDEX, table_name
-from diagnostics.facts.errors.shapes import node_words
+from diagnostics.facts.errors.shapes import GARBAGE, node_words
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
+from diagnostics.facts.signature import Signature
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 
+_RETOLD = Signature(r"\bgather\b[^.\n]{0,30}\bind\w+ (?:\S+ ){0,2}out of (?:bounds|range)")
 _SMALLEST_VOCABULARY = 20
-_GARBAGE = 2**31
 
 
 @rule(Cause.INDEX_OUT_OF_RANGE)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(BAD_INDEX)) or not (facts.about_onnx or error.get("size")):
+    error = facts.find(BAD_INDEX) or complaint(facts, _RETOLD)
+    if not error or not (facts.about_onnx or error.get("size")):
         return
     index, size = int(error.get("index", "0")), int(error.get("size", "0"))
     valid = f"from 0 to {size - 1}" if size else "within the table"
@@ -33,7 +36,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
                 "so that tracing keeps the comparison."
             )
         ]
-    elif abs(index) >= _GARBAGE:
+    elif abs(index) >= GARBAGE:
         explanation = (
             f"The index {index} is not a real id. It looks like memory of another type, or memory "
             "that was freed."

@@ -14,7 +14,10 @@ _CHANNELS = Signature(
     r"Input channels C is not equal to kernel channels \* group\. C: (?P<got>\d{1,9}) kernel "
     r"channels: (?P<each>\d{1,9}) group: (?P<groups>\d{1,9})"
 )
-_TOO_SMALL = Signature(r"Status Message: Invalid input shape: (?P<shape>\{[-\d,]*\})")
+_TOO_SMALL = Signature(
+    r"Status Message: Invalid input shape: (?P<shape>\{[-\d,]*\})",
+    r"mode to pad dimension with a value of 0\. Input shape: ?(?P<shape>\{[\d,]*\})",
+)
 _FEATURES = Signature(r"GEMM: Dimension mismatch", r"MatMul dimension mismatch")
 
 
@@ -29,10 +32,10 @@ def check(facts: Facts) -> Iterator[Verdict]:
             "channels last, and convert grey or RGBA images."
         )
     elif error := facts.find(_TOO_SMALL):
-        title = "The input is too short for a convolution"
+        title = "The input is too short for the model"
         explanation = (
             f"What reaches the node has the size {code(error['shape'])}, which is less than its "
-            "kernel."
+            "kernel or padding needs."
         )
         advice = (
             "Pad short inputs to a minimum length, and skip empty ones, before you run the model."

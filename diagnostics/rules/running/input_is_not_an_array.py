@@ -14,6 +14,7 @@ _NOT_AN_ARRAY = Signature(
     r"Input must be a list of dictionaries or a single numpy array(?: for input "
     r"'(?P<name>[^'\n]*)')?",
     r"Unable to handle object of type <class '(?P<kind>[\w.]+)'>",
+    r"Either type_proto was null or it was not of sequence type",
     r"Numpy_type \d+ can't be converted to MLDataType",
 )
 

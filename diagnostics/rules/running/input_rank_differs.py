@@ -15,6 +15,8 @@ _RANK = Signature(
     r"(?P<expected>\d{1,2})",
     r"Invalid rank for input(?:: (?P<name>[\w./:-]+))?",
     r"X num_dims does not match W num_dims",
+    r"Input X must have 3 dimensions only",
+    r"Status Message: [^\n]{0,200}perm(?: size)?: [^\n]{0,30} does not (?:match|align with)",
 )
 
 

@@ -24,7 +24,7 @@ PROVIDER = Signature(r"(?P<name>NNAPI|CoreML|WebNN|XNNPACK)")
 
 @rule(
     Cause.DYNAMIC_DIMS_UNSUPPORTED,
-    supersedes=["static-shapes-required", Cause.CPU_FALLBACK, Cause.PERFORMANCE_QUESTION],
+    supersedes=["consumer-dynamic-shape", Cause.CPU_FALLBACK, Cause.PERFORMANCE_QUESTION],
 )
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(DYNAMIC)):

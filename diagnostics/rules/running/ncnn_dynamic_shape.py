@@ -13,7 +13,7 @@ from diagnostics.rules.rule import Verdict, rule
 SHAPE_NODES = Signature(r"\b(?-i:Shape|ConstantOfShape) not supported yet")
 
 
-@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required", "consumer-lacks-op"])
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["consumer-dynamic-shape", "consumer-lacks-op"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if error := facts.find(SHAPE_NODES):
         convert = shell(

@@ -12,6 +12,7 @@ from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described, model_runs
 from diagnostics.facts.signature import Signature
 from diagnostics.facts.symptoms import slowness, wrong_results
+from diagnostics.facts.workload import runs_on_directml
 from diagnostics.fixes.reexport import export_at_opset
 from diagnostics.fixes.runtime_upgrade import upgrade_runtime
 from diagnostics.fixes.tuning import show_placement
@@ -91,7 +92,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
 
 def _from_tables(facts: Facts, op: str) -> tuple[str, list[Fix]]:
     schema, at = operator(op), facts.environment.onnxruntime
-    if not schema or {"dml", "directml"} & {*facts.environment.providers}:
+    if not schema or runs_on_directml(facts):
         return "", []
     opset = max((int(event["opset"]) for event in facts.find_all(OPSET)), default=None)
     version = schema.version_at(opset) if opset else None

@@ -27,7 +27,7 @@ UNKNOWN_LAYER = Signature(r"Can't create layer")
 
 @rule(
     Cause.DYNAMIC_DIMS_UNSUPPORTED,
-    supersedes=["static-shapes-required", "consumer-lacks-op", "consumer-refuses-shape"],
+    supersedes=["consumer-dynamic-shape", "consumer-lacks-op", "consumer-refuses-shape"],
 )
 def check(facts: Facts) -> Iterator[Verdict | Ask]:
     certain = facts.find(DYNAMIC)

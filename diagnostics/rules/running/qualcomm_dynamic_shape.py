@@ -18,7 +18,7 @@ PROVIDER = Signature(
 )
 
 
-@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required", Cause.CPU_FALLBACK])
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["consumer-dynamic-shape", Cause.CPU_FALLBACK])
 def check(facts: Facts) -> Iterator[Verdict]:
     converter = facts.find(CONVERTER)
     if error := converter or facts.find(PROVIDER):

@@ -19,7 +19,7 @@ DYNAMIC = Signature(
 )
 
 
-@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["consumer-dynamic-shape"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(DYNAMIC)):
         return

@@ -28,7 +28,7 @@ _OTHER_TABLES = ("word", "token", "wte")
 
 @rule(
     Cause.INDEX_OUT_OF_RANGE,
-    supersedes=["index-outside-table", "frozen-broadcast", "size-off-the-stride"],
+    supersedes=["index-outside-table", "frozen-broadcast", "size-not-multiple-of-stride"],
 )
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (found := _in_lookup(facts) or _in_sum(facts) or _retold(facts)):

@@ -22,12 +22,13 @@ OUTSIDE = Signature(
     r"condition: profileM(?:ax|in)Dims\.d\[i\]",
     r"Supplied binding dimension \[[\d,]+\] for bindings\[\d+\] exceed min ~ max range",
 )
+VIOLATED = Signature(r"k(?:MIN|OPT|MAX) values for profile \d+ violate shape constraints")
 NOT_SET = Signature(
     r"allInputDimensionsSpecified", r"Not all (?:input )?(?:shapes|dimensions) are specified"
 )
 
 
-@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["consumer-dynamic-shape"])
 def check(facts: Facts) -> Iterator[Verdict]:
     fixes: list[Fix | Repair]
     if error := facts.find(STATIC_MODEL):
@@ -56,6 +57,18 @@ def check(facts: Facts) -> Iterator[Verdict]:
             Fix(
                 "Call `context.set_input_shape(name, shape)` for each dynamic input before you "
                 "allocate buffers and run (`set_binding_shape` before TensorRT 8.5)."
+            ),
+            make_static(facts),
+        ]
+    elif error := facts.find(VIOLATED):
+        error = error.as_description()  # A rule that knows the constraint ranks higher.
+        title = "The model cannot run at one of the shapes in its optimization profile"
+        explanation = "TensorRT checks the graph at the least, usual and greatest shape."
+        fixes = [
+            Fix(
+                "Set `--minShapes`, `--optShapes` and `--maxShapes` to shapes that run in "
+                "onnxruntime, with equal sizes for axes of the same name. If only the export's "
+                "size runs there, export again with `dynamic_axes` and no hard-coded sizes."
             ),
             make_static(facts),
         ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
+from diagnostics.facts.errors.crash import KILLED
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described
 from diagnostics.facts.signature import Signature
@@ -30,10 +31,11 @@ TROUBLE = Signature(
 BUILDS_ENGINE = Signature(r"tensorrt|trtexec|onnx2trt")
 
 
-@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["consumer-dynamic-shape"])
 def check(facts: Facts) -> Iterator[Verdict]:
     logged = facts.find(NO_PROFILE)
-    if error := logged or (facts.says(BUILDS_ENGINE) and described(facts, TOLD, TROUBLE)):
+    may_be_told = facts.says(BUILDS_ENGINE) and not facts.find(KILLED)
+    if error := logged or (may_be_told and described(facts, TOLD, TROUBLE)):
         which = code(error["name"]) if error.get("name") else "the model's dynamic inputs"
         harmless = (
             " The warnings about INT64 weights are unrelated."

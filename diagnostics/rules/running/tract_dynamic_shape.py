@@ -18,7 +18,7 @@ UNDETERMINED = Signature(
 )
 
 
-@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["consumer-dynamic-shape"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if error := facts.find(UNDETERMINED):
         symbol = error.get("symbol") if error.get("symbol").isidentifier() else ""

@@ -19,7 +19,7 @@ ANY = Signature(
 )
 
 
-@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["consumer-dynamic-shape"])
 def check(facts: Facts) -> Iterator[Verdict]:
     warning = facts.find(UNKNOWN)
     if not (error := facts.find(ANY) or warning) or not facts.about_onnx:

@@ -17,7 +17,7 @@ UNKNOWN_SHAPE = Signature(
 UNITY = Signature(r"unity|barracuda|sentis")
 
 
-@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["consumer-dynamic-shape"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if (error := facts.find(UNKNOWN_SHAPE)) and facts.find(UNITY):
         yield Verdict(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
+from diagnostics.facts.errors.exporting import is_exporting
 from diagnostics.facts.errors.feeds import WRONG_SIZES
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import complaint
@@ -27,13 +28,13 @@ _FOLLOWS_THE_EXAMPLE = Signature(
 _DYNAMIC_EXPORT = Signature(
     r"dynamic_(?:axes|shapes)", r"--dynamic", r"dynamic=True", r"\bdynamic (?:axes|batch|shapes?)"
 )
-_DYNAMIC = Signature(r"\bdynamic[ _](?:axes|shapes?|batch|dim\w*)|动态")
+_DYNAMIC = Signature(r"dynamic[ _](?:axes|shapes?|batch|dim\w*)|动态")
 _STAYS_FIXED = Signature(
     r"\b(?:no effect|ignore[sd]|still (?:\w+ )?(?:fixed|static|constant|hard-?coded))\b",
     r"(?:not|n't) (?:respected|honou?red|applied|take effect|propagate)",
     r"不生效|没有?生效|不起作用|无效|还是固定",
     r"\bexported (?:as|with) (?:an? )?(?:fixed|static)\b",
-    r"\b(?:axes|batch|dimension|shapes?) (?:is |are |seems? )?(?:not working|broken)\b",
+    r"(?:axes|batch|dimension|shapes?) (?:is |are |seems? |do|does)?(?: ?n[o']t work|broken)",
 )
 _OTHER_SIZE = Signature(
     r"\bbatch(?:[ _]?size)? ?(?:>|greater than|larger than|other than|above|大于) ?1\b",
@@ -49,6 +50,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
     said = facts.says(_FOLLOWS_THE_EXAMPLE)
     if facts.find(_DYNAMIC_EXPORT):
         said = said or facts.says(_ONE_SIZE) or _fails_at_other_sizes(facts)
+    elif is_exporting(facts) and not facts.says(_COMPILER):
+        said = said or complaint(facts, _OTHER_SIZE, FAILS)
     if not said:
         return
     yield Verdict(

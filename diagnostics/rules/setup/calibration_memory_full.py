@@ -8,16 +8,16 @@ from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Signature
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._memory import SAID_FULL
 
-_FULL = Signature(
-    r"out[ -]of[ -](?:memory|ram)\b|\bOOM\b|\bkilled\b|MemoryError|内存(?:不足|溢出|爆)"
-)
+_KILLED = Signature(r"\bkilled\b", r"MemoryError")
 _CALIBRATES = Signature(r"calibrat", r"quantize_static")
 
 
 @rule(Cause.OUT_OF_MEMORY, supersedes=["quantizer-rejects-graph"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (facts.says(_CALIBRATES) and (said := complaint(facts, _FULL))):
+    said = facts.says(_CALIBRATES) and (complaint(facts, SAID_FULL) or complaint(facts, _KILLED))
+    if not said:
         return
     yield Verdict(
         title="Calibration runs out of memory",

@@ -18,7 +18,7 @@ NO_RANGE = Signature(
 )
 
 
-@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["consumer-dynamic-shape"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if error := facts.find(NO_SHAPE):
         command = [

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.crash import RAISED, RUNTIME_ERROR
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Event, Signature
 from diagnostics.facts.workload import QUANTIZED_WORDS
 from diagnostics.fixes.quantizing import preprocess
@@ -28,9 +29,15 @@ QUANTIZER = Signature(
     r"(?:static|dynamic) quanti[sz]ation[^\n]{0,20}(?:error|fail)",
     r"ORTQuantizer",
 )
+QUANTIZING = Signature(
+    r"quantize_(?:static|dynamic)|\bto quanti[sz]e\b|\b(?:when|while|during) quanti[sz]",
+    r"\bquanti[sz]ation (?:\w+\W+)?(?:\w*error|fail)",
+)
+GOES_WRONG = Signature(r"error|\bfail|exception")
 OTHER_CAUSE = Signature(
     r"2 ?GB|maximum protobuf|No module named|cannot import|No such file|MemoryError",
     # A slip in the call, before the graph is looked at.
+    r"'NoneType' object has no attribute 'graph'",
     r"(?:Name|Syntax|Permission|Unicode\w+)Error: ",
     r"TypeError: (?:expected str|stat: path|[\w.]+\(\) (?:missing|takes|got)|Can't instantiate)",
 )
@@ -95,7 +102,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
 
 def _other_failure(facts: Facts) -> Event | None:
     blamed = facts.find(IN_QUANTIZER) or (facts.titled(QUANTIZED_WORDS) and facts.find(QUANTIZER))
-    if not blamed or facts.find(OTHER_CAUSE):
+    if facts.find(OTHER_CAUSE):
         return None
-    raised = facts.find(RAISED) or facts.find(RUNTIME_ERROR)
-    return raised and raised.as_description()  # Any rule that knows the message ranks higher.
+    if raised := facts.find(RAISED) or facts.find(RUNTIME_ERROR):
+        return raised.as_description() if blamed else None  # A known message ranks higher.
+    return complaint(facts, QUANTIZING, GOES_WRONG) if facts.titled(QUANTIZING) else None

@@ -18,7 +18,7 @@ OVERRIDDEN = Signature(
 OTHER_ERROR = Signature(r"\[E\] ")
 
 
-@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["consumer-dynamic-shape"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (warning := facts.find(OVERRIDDEN)):
         return

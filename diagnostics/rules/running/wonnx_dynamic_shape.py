@@ -19,7 +19,7 @@ PARAMETRIZED = Signature(
 )
 
 
-@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["static-shapes-required"])
+@rule(Cause.DYNAMIC_DIMS_UNSUPPORTED, supersedes=["consumer-dynamic-shape"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (errors := facts.find_all(PARAMETRIZED)):
         return

@@ -13,15 +13,16 @@ from diagnostics.facts.workload import CLASSIC_ML
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
+CONVERTER = Signature(r"convert_(?:sklearn|lightgbm|xgboost)", r"(?:from|import) skl2onnx")
+
 
 @rule(
     Cause.OUTPUT_MISMATCH,
     supersedes=["outputs-differ", "preprocessing-differs", "rounding-difference"],
 )
 def check(facts: Facts) -> Iterator[Verdict]:
-    if facts.says(CLASSIC_ML) or facts.find(CONVERTER):
-        if not (wrong := wrong_results(facts)):
-            return
+    is_classic = facts.says(CLASSIC_ML) or facts.find(CONVERTER)
+    if is_classic and (wrong := wrong_results(facts)):
         yield Verdict(
             title="The converted model computes in float32, and the original in float64",
             explanation=(
@@ -46,6 +47,3 @@ def check(facts: Facts) -> Iterator[Verdict]:
             ],
             basis=Basis.LIKELY,
         )
-
-
-CONVERTER = Signature(r"convert_(?:sklearn|lightgbm|xgboost)", r"(?:from|import) skl2onnx")

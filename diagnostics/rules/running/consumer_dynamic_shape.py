@@ -6,10 +6,10 @@ This is the general case, for the consumers that have no rule of their own.
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
-from diagnostics.facts.errors.crash import RUNTIME_ERROR
+from diagnostics.facts.errors.crash import KILLED, RUNTIME_ERROR
 from diagnostics.facts.errors.exporting import is_exporting
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.prose import described
+from diagnostics.facts.prose import described, is_supposed
 from diagnostics.facts.signature import Signature
 from diagnostics.facts.words import FAILS
 from diagnostics.fixes.static import EXPORT_STATIC, fold_shapes, make_static
@@ -32,7 +32,9 @@ REFUSED = Signature(
     r"Your model has dynamic input|Unknown symb\w+ dimension",
     r"不支持动态|动态[^\n]{0,10}不支持",
     r"contains undefined dimensions",
-    r"has (?:a )?dynamic (?:shape|size)[^\n]{0,20}please (?:use|set|specify|provide)",
+    r"(?:has (?:a )?dynamic (?:shape|size)|shape is dynamic)[^\n]{0,20}please (?:use|set|specify|"
+    r"provide)",
+    r"batch_size\.is_dynamic\(\)",
     r"Could not parse the model due to dynamic shapes",
     r"Value \[-1\] for parameter \[--input_shape\] is invalid",
 )
@@ -51,6 +53,7 @@ WANTS_STATIC = Signature(
     r"\bdynamic\b[^\n]{0,30}\b(?:to|into|with) (?:an? )?(?:static|fixed)\b|动态[^\n]{0,10}(?:转|"
     r"改)[^\n]{0,4}(?:静态|固定)"
 )
+IMPORTING = Signature(r"\b(?:import|compil|pars)(?:e|ing)?\b")
 CONSUMER = Signature(
     r"\b(?P<name>tensorrt|opencv|openvino|qnn|snpe|nnapi|core ?ml|rknn|tvm|ncnn|mnn|tract|wonnx|"
     r"barracuda|sentis|hailo|vitis|ascend|tflite|onnx2tf|webnn|migraphx|ezkl|tidl|nncase|tengine|"
@@ -65,7 +68,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
     consumer = facts.find(CONSUMER)
     refused = facts.find(REFUSED) or facts.titled(WANTS_STATIC)
     refused = refused or (consumer and facts.find(OPEN_SHAPE))
-    if not (symptom := refused or (consumer and described(facts, FAILS_WHEN_DYNAMIC, FAILS))):
+    is_consumed = (consumer or facts.titled(IMPORTING)) and not facts.find(KILLED)
+    symptom = refused or (is_consumed and described(facts, FAILS_WHEN_DYNAMIC, FAILS))
+    if not symptom or is_supposed(symptom):
         return
     if not (consumer or facts.titled(WANTS_STATIC)) and (
         is_exporting(facts) or facts.find(RUNTIME_ERROR)

@@ -1,0 +1,108 @@
+"""Why an issue was opened. Many quote an error or name a symptom without asking for its cause."""
+
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+from diagnostics.facts.errors.crash import RAISED, RUNTIME_ERROR
+from diagnostics.facts.signature import Signature
+from diagnostics.facts.words import FAILS
+
+if TYPE_CHECKING:
+    from diagnostics.facts.facts import Facts
+
+
+class Purpose(IntEnum):
+    """The higher, the less of the text counts as evidence of a fault."""
+
+    PROBLEM = 0
+    ENQUIRY = 1  # A wish, a task or a general question: its sentences complain of nothing.
+    REQUEST = 2  # Filed as a request: only a pasted error counts, and nothing is asked.
+    DISCUSSION = 3  # Its errors are quoted as examples, so nothing in the text counts.
+
+
+_TAGS = r"^\W*(?:\w+\] ?\W*)*"
+_DISCUSSION = Signature(
+    _TAGS + r"(?:proposal|rfc|tracking|tracker|umbrella|epic|meta|roadmap|announce\w*|"
+    r"refactor|chore)\s*[]:]",
+    _TAGS + r"(?:(?:re)?design|refactor|deprecate|release (?:notes|plan|checklist)|changelog)\b",
+    r"\b(?:tracking|umbrella) issue\b|\btypos?\b|\bfaq\b",
+    # A project's own tests.
+    r"^(?-i:DISABLED) test|\bflak(?:y|e|iness)\b[^\n]*\b(?:tests?|ci)\b|\btests?\b[^\n]*\bflak",
+    # The wording of a message.
+    r"\b(?:better|clearer|improv\w*|more (?:helpful|informative|descriptive)) (?:the |an? )?"
+    r"(?:\w+ )?(?:error|warning|exception)s? (?:messag|class|report|handling|when|for)",
+    r"\bmessages? (?:\w+ ){0,6}(?:(?:could|should) (?:be|say|name|mention|include|tell)|"
+    r"(?:is|are) (?:not (?:helpful|clear|informative)|misleading|unhelpful|confusing))\b",
+    r"\b(?:misleading|unhelpful|confusing) (?:error|warning) message",
+    r"^\W*(?:include|show|print|mention|add)\b[^\n]*\b(?:in|to) (?:the )?(?:\w+ )?(?:error|"
+    r"exception)(?: messages?)?\W*$",
+    # What the software ought to refuse.
+    r"(?:not|n't|should|never) (?:raise|throw|validate|warn|reject)\b|\bsilently accept",
+    r"^\W*(?:add (?:\w+ )?(?:validation|check)|validate|(?:raise|throw) an? |fail (?:early|fast))",
+    r"^\W*clarif(?:y|ication)\b[^\n]*\b(?:behaviou?r|spec\w*|semantics|docs?)\b",
+)
+_ASKS_IF_INTENDED = Signature(r"\b(?:intended|intentional|by design)\b")
+_LOG = r"(?:warn(?:ing)?s?|logs?|logging|logger|messages?|spam|verbos\w+)"
+_HIDE = (
+    r"(?:(?:suppress|silenc|hid|mut|disabl)(?:e|ing)?|turn(?:ing)? off|get rid of|"
+    r"to (?:stop|filter))"
+)
+_WANTS_QUIET = Signature(
+    rf"\b{_HIDE}\b[^\n]{{0,50}}\b{_LOG}\b",
+    rf"\b{_LOG}\b[^\n]{{0,30}}\bbe (?:suppressed|silenced|hidden|disabled|turned off)",
+    rf"\b(?:spammy|noisy|annoying) (?:\w+ )?{_LOG}\b|\blog(?:ging)?[ _]?(?:level|severity|spam)",
+    r"(?:关闭|关掉|屏蔽|隐藏|禁用|去掉)[^\n]{0,24}(?:警告|日志|warning)",
+)
+_REQUEST_TAG = Signature(
+    _TAGS + r"(?:feature[ _-]?request|feature|feat|enhancement|FR|request|suggestion|idea|"
+    r"improvement|RFE|docs?|documentation)\s*(?:\(\w+\))?[]:]"
+)
+_REQUEST_FORM = Signature(r"^#+ Describe the (?:feature request|documentation issue)")
+_WISH = Signature(
+    r"^\W*(?:please |could you |can you |can we )?(?:add|offer|provide|implement|support|expose|"
+    r"allow|publish)\b",
+    r"\b(?:feature request|request for|roadmap|any plans?)\b",
+)
+_ASKS_FOR_ONNX = Signature(
+    r"onnx[^.\n]{0,40}would be (?:great|nice|useful|helpful)",
+    r"(?:could|can) (?:it|this|the model) be (?:converted|exported) to onnx",
+)
+# These two yield to any sign that something was tried and went wrong.
+_TASK_OR_QUESTION = Signature(
+    _TAGS + r"(?:update|bump|document|drop|remove|enable|consider|migrate|switch|replace|"
+    r"integrate|evaluate|sharing|announcing|i made|benchmark results)\b",
+    r"^\W*(?:improve|optimi[sz]e|speed up)\b[^\n]*\b(?:kernel|implementation)",
+    r"^\W*(?:does|do|is|are|will)\b[^\n]*\b(?:support\w*|available|possible|planned)\b",
+    r"^\W*(?:any|is there|where (?:can|to|is)|can (?:i|you|we) (?:use|get|share|provide))\b",
+    r"\bhow (?:\w+ ){1,2}(?:measure|profile|benchmark|set|configure|interpret|parse|decode)\b",
+    r"\bsupport\W*$|\bin (?:the|your) paper\b|能否提供|是否支持|有没有计划|是否有计划",
+)
+_PLAN_FORM = Signature(
+    r"^\W*(?:Is your feature request related to|Describe the solution you)",
+    r"^#+ \W*(?:Acceptance criteria|Done when|Pitch|The feature, motivation)",
+)
+_GOES_WRONG = Signature(r"wrong|slow|differ|bad|worse|accura|incorrect|garbage|\b(?:nan|bug)\b")
+HAS_TRIED = Signature(
+    r"\b(?:i|we|i've|and|successfully) (?:have |had |just |also )?(?:converted|exported|ran|"
+    r"tested|compared|quantized)\b|\bafter (?:i )?(?:conver|export|quantiz)",
+    r"\bmy (?:onnx|converted|exported)\b|\bthe onnx model (?:is|runs|takes|gives)\b",
+    r"onnx[^\n]{0,6}(?:后|推理|结果)",
+)
+
+
+def read_purpose(facts: "Facts") -> Purpose:
+    is_curious = facts.titled(_ASKS_IF_INTENDED) and not facts.titled(_GOES_WRONG)
+    if facts.titled(_DISCUSSION) or is_curious or _only_wants_quiet(facts):
+        return Purpose.DISCUSSION
+    if facts.titled(_REQUEST_TAG) or facts.find(_REQUEST_FORM):
+        return Purpose.REQUEST
+    if facts.titled(_WISH) or facts.written(_ASKS_FOR_ONNX):
+        return Purpose.ENQUIRY
+    is_neutral = facts.titled(_TASK_OR_QUESTION) or facts.find(_PLAN_FORM)
+    went_wrong = facts.titled(FAILS) or facts.titled(_GOES_WRONG) or facts.written(HAS_TRIED)
+    return Purpose.ENQUIRY if is_neutral and not went_wrong else Purpose.PROBLEM
+
+
+def _only_wants_quiet(facts: "Facts") -> bool:
+    """The program works, and the reporter would like it to print less."""
+    return bool(facts.titled(_WANTS_QUIET)) and not any(map(facts.find, (RAISED, RUNTIME_ERROR)))
