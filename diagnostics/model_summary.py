@@ -14,6 +14,7 @@ from diagnostics.model_wording import (
 )
 from diagnostics.quoting import code, listing
 from diagnostics.report import ModelSummary
+from diagnostics.rules.loading._lab_load import load_cause
 
 _ENDINGS = {
     "error": "fails",
@@ -57,7 +58,7 @@ def _outcome(model: ModelFacts, facts: Facts) -> str:
     reported = facts.find(RUNTIME_ERROR) or facts.find(KILLED)
     if reported and probe.ran and not (probe.failure or (model.cuda and model.cuda.probe.failure)):
         return f"{_result(probe)} The reported error did not reproduce with those."
-    return _result(probe)
+    return _result(probe, quote=not (load_cause(model) or probe.optimizer_fault))
 
 
 def _on_cuda(run: CudaRun) -> str:
@@ -72,13 +73,14 @@ def _on_cuda(run: CudaRun) -> str:
     return " ".join(filter(None, (result, placement(run), compared)))
 
 
-def _result(probe: Probe) -> str:
+def _result(probe: Probe, *, quote: bool = False) -> str:
+    """`quote` is for a failed load whose error no finding shows."""
     where = on_release(probe)
     if probe.stand_in_weights:
         where += " with zeros for its absent weights"
     if failure := probe.load_failure:
-        verb = _ENDINGS[failure.ending]
-        return f"Loading it {verb} {where}."
+        said = f": {code(essence(failure.message))}" if quote and failure.ending == "error" else ""
+        return f"Loading it {_ENDINGS[failure.ending]} {where}{said}."
     if not probe.runs:
         return f"It loads {where}, but could not be run: {probe.not_run or 'nothing was tried'}."
     passed = [trial for trial in probe.runs if trial.ok]

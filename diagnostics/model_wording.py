@@ -8,7 +8,7 @@ from diagnostics.quoting import code, listing
 
 # A C++ source path, and the signature that follows it.
 _SOURCE_PLACE = re.compile(
-    r"(?<!\S)/\S{1,200}\.(?:cc|h|cu):\d+ "
+    r"(?:(?<!\S)|(?<=failed:))/\S{1,200}\.(?:cc|h|cu):\d+ "
     r"(?:(?=[^()\n]{0,200}::)[^()\n]{0,200}\(.{0,700}?\) (?:const )?(?:\[with [^]]{0,300}\] )?)?"
 )
 _PREAMBLE = re.compile(
@@ -29,6 +29,11 @@ def inputs_used(*trials: Trial) -> str:
 
 def place(node: Node) -> str:
     return code(node.label) + (f" in {code(node.scope)}" if node.scope else "")
+
+
+def the_node(node: Node) -> str:
+    which = code(node.name) if node.name else f"that writes {code(node.output)}"
+    return f"the {code(node.op)} node {which}" + (f" in {code(node.scope)}" if node.scope else "")
 
 
 def places(uses: Sequence[OperatorUse]) -> str:

@@ -10,6 +10,8 @@ from typing import Literal
 Dimension = int | str | None  # A size, the name of a dynamic dimension, or an unnamed one.
 Shape = tuple[int, ...]
 
+_QUANTIZED_OPS = ("Quantize", "QLinear", "Integer", "NBits", "QGemm", "QAttention")
+
 
 @dataclass(frozen=True)
 class Value:
@@ -24,6 +26,8 @@ class Value:
         return self.shape is not None and all(isinstance(size, int) for size in self.shape)
 
     def __str__(self) -> str:
+        if "(" in self.dtype:
+            return f"{self.name}: {self.dtype}"
         sizes = ("...",) if self.shape is None else ("?" if s is None else s for s in self.shape)
         return f"{self.name}: {self.dtype}[{', '.join(map(str, sizes))}]"
 
@@ -130,7 +134,14 @@ class Outline:
         return all(file.is_whole for file in self.data_files)
 
     def uses_type(self, dtype: str) -> bool:
-        return any(dtype == bound for use in self.operators for _, bound in use.types)
+        types = {bound for use in self.operators for _, bound in use.types}
+        # Where types are mixed, an operator is on record with only one of them.
+        types.update(defect.found for defect in self.defects if defect.kind == "mixed-types")
+        return dtype in types or any(dtype == value.dtype for value in self.inputs)
+
+    @property
+    def is_quantized(self) -> bool:
+        return any(part in use.op for use in self.operators for part in _QUANTIZED_OPS)
 
 
 FileKind = Literal[

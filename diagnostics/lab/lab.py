@@ -34,7 +34,6 @@ _PROBE = "diagnostics.lab.inside.probe"
 _STEPS_PER_TASK = 3  # A task's time limit is this many times that of one load or run.
 _BYTES_PER_SECOND = 50 << 20  # A large model gets more time, at this rate.
 _MOST_EXTRA_SECONDS = 120
-_TOO_ROUGH_TO_COMPARE = ("Quantize", "QLinear", "Integer", "NBits")
 
 _ENDINGS: dict[ChildEnding, Ending] = {
     ChildEnding.EXITED: "error",
@@ -250,5 +249,4 @@ class _Failure:
 
 def is_precise(outline: Outline) -> bool:
     """Fusing quantised operators changes their results by design."""
-    ops = " ".join(use.op for use in outline.operators)
-    return not (outline.uses_type("bfloat16") or any(part in ops for part in _TOO_ROUGH_TO_COMPARE))
+    return not (outline.uses_type("bfloat16") or outline.is_quantized)

@@ -151,11 +151,12 @@ class FreeReshape(_ReshapeRepair):
 
 
 def repair_for(size: FrozenSize) -> Repair | None:
-    """The repair for a size that the lab traced, if a Reshape holds it and an input decides it."""
-    if size.node.op != "Reshape" or not size.input:
+    """The repair for a size that the lab traced, if a Reshape holds it."""
+    # With static inputs, only a leading 1 is sure to be a batch that an edit left behind.
+    if size.node.op != "Reshape" or not (size.input or (size.axis, size.content[0]) == (0, 1)):
         return None
     source = (size.axis, size.input, size.input_axis)
-    follow = FollowInput({size.content: source}) if size.direct else None
+    follow = FollowInput({size.content: source}) if size.direct and size.input else None
     target = tuple(entry for entry in size.content if entry is not None)
     if target != size.content:
         return follow

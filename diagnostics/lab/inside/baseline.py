@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import onnx
-from onnx import helper
+from onnx import inliner
 from onnx.reference import ReferenceEvaluator
 
 from diagnostics.facts.model import Dimension, Shape
@@ -16,9 +16,7 @@ from diagnostics.lab.inside import graphs
 from diagnostics.lab.inside.agreement import difference
 from diagnostics.lab.inside.attached import attached_inputs
 from diagnostics.lab.inside.engine import Engine, EngineFailure, Session, Values
-from diagnostics.lab.inside.flatten import flatten
-from diagnostics.lab.inside.inputs import InputMaker, NoInputsError
-from diagnostics.lab.inside.outline import real_inputs
+from diagnostics.lab.inside.inputs import InputMaker, NoInputsError, converted, shapes_of
 from diagnostics.lab.inside.overflow import in_float32
 from diagnostics.lab.inside.skeleton import Skeleton, read_model
 from diagnostics.lab.verify.messages import Agreement, Comparison
@@ -43,7 +41,7 @@ def compare(asked: Comparison) -> Agreement:
         except Exception:  # The reference evaluator raises whatever NumPy does.
             return agreement
         for feeds, attached in _input_sets(asked, fixed):
-            theirs = _in_types_of(original, feeds)
+            theirs = converted(feeds, original.proto)
             expected = _try(baseline, theirs)
             try:
                 actual = session.run(feeds)
@@ -60,7 +58,7 @@ def compare(asked: Comparison) -> Agreement:
             gap = _gap(expected, actual)
             if gap > asked.tolerance and _gap(expected, _try(baseline, theirs) or expected):
                 return Agreement(random=True, misdeclared=agreement.misdeclared)
-            sizes.add(tuple(np.shape(value) for value in feeds.values()))
+            sizes.add(shapes_of(feeds))
             agreement = replace(
                 agreement,
                 sizes=len(sizes),
@@ -88,7 +86,10 @@ def _baseline(asked: Comparison, original: Skeleton, stack: contextlib.ExitStack
     proto = onnx.load(asked.original, format="protobuf")
     for body in reversed(list(graphs.bodies(proto))) if asked.sort else ():
         graphs.sort_nodes(body)
-    evaluator = ReferenceEvaluator(proto)
+    # The evaluator finds no function from within a subgraph, nor one that is defined later.
+    evaluator = ReferenceEvaluator(
+        inliner.inline_local_functions(proto) if proto.functions else proto
+    )
     return lambda feeds: dict(
         zip(evaluator.output_names, evaluator.run(None, dict(feeds)), strict=True)
     )
@@ -96,12 +97,12 @@ def _baseline(asked: Comparison, original: Skeleton, stack: contextlib.ExitStack
 
 def _input_sets(asked: Comparison, fixed: Skeleton) -> Iterator[tuple[Feeds, bool]]:
     """The inputs to compare on, each with whether they are the reporter's."""
-    maker = InputMaker((flatten(fixed) if fixed.proto.functions else fixed).proto)
+    maker = InputMaker.of(fixed)
     with contextlib.suppress(NoInputsError):
         attached = attached_inputs(asked.tensors, maker.inputs)
         theirs = {name: array.shape for name, array in attached.items()}
         if attached and _takes(maker, theirs):
-            yield _in_types_of(fixed, maker.feeds_of(theirs) | attached), True
+            yield converted(maker.feeds_of(theirs) | attached, fixed.proto), True
         shapes = [each for each in asked.shapes if _takes(maker, each)]
         # A model of one size gets two sets of values instead of two sizes.
         for seed, shape in enumerate(shapes * 2 if len(shapes) == 1 else shapes):
@@ -130,16 +131,6 @@ def _varied(feeds: Feeds, seed: int) -> Feeds:
             flipped = random.random(value.shape) < 0.4 if value.size > 1 else seed % 2 == 1
             varied[name] = np.asarray(value ^ flipped)
     return varied
-
-
-def _in_types_of(model: Skeleton, feeds: Feeds) -> Feeds:
-    elements = {value.name: value.type.tensor_type.elem_type for value in real_inputs(model.proto)}
-    return {
-        name: value.astype(helper.tensor_dtype_to_np_dtype(elements[name]))
-        if isinstance(value, np.ndarray) and elements[name]
-        else value
-        for name, value in feeds.items()
-    }
 
 
 def _try(baseline: Baseline, feeds: Feeds) -> Values | None:

@@ -1,10 +1,8 @@
 """Run a model on CUDA and on the CPU, with one release and the same inputs."""
 
 import contextlib
-import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -14,10 +12,9 @@ from diagnostics.lab.inside.agreement import difference
 from diagnostics.lab.inside.attached import attached_inputs
 from diagnostics.lab.inside.cuda_proof import Work, fallbacks_of, watched, work_of
 from diagnostics.lab.inside.engine import Engine, EngineFailure, Session, Values
-from diagnostics.lab.inside.flatten import flatten
-from diagnostics.lab.inside.inputs import InputMaker, NoInputsError
+from diagnostics.lab.inside.inputs import InputMaker, NoInputsError, shapes_of
 from diagnostics.lab.inside.skeleton import Skeleton, read_model
-from diagnostics.lab.inside.stand_ins import with_stand_in_weights
+from diagnostics.lab.inside.stand_ins import ready_to_probe
 from diagnostics.lab.inside.wire import GraphTooLargeError
 from diagnostics.lab.plan import CudaPlan
 
@@ -38,12 +35,7 @@ def probe(plan: CudaPlan) -> CudaRun:
     except GraphTooLargeError as error:
         return CudaRun(replace(found, not_run=str(error)))
     with contextlib.ExitStack() as stack:
-        if not all(file.is_whole for file in model.data_files):
-            folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-            stand_in = with_stand_in_weights(model, Path(folder))
-            model, found = stand_in.model, replace(found, stand_in_weights=True)
-            if not stand_in.can_run:
-                found = replace(found, not_run="its shape constants are among the absent weights")
+        model, found = ready_to_probe(model, found, stack)
         return _CudaProber(plan, model, stack).probe(found)
 
 
@@ -90,8 +82,7 @@ class _CudaProber:
 
     def _runs(self, session: Session) -> Iterator[_Run]:
         for source, feeds in self._input_sets():
-            shapes = tuple((n, a.shape) for n, a in feeds.items() if isinstance(a, np.ndarray))
-            trial = replace(self._load, stage="run", inputs=source, shapes=shapes)
+            trial = replace(self._load, stage="run", inputs=source, shapes=shapes_of(feeds))
             try:
                 outputs = session.run(feeds)
             except EngineFailure as failure:
@@ -104,8 +95,7 @@ class _CudaProber:
                 yield _Run(trial, feeds, outputs)
 
     def _input_sets(self) -> Iterator[tuple[Literal["attached", "made-up"], Feeds]]:
-        model = self._model
-        maker = InputMaker((flatten(model) if model.proto.functions else model).proto)
+        maker = InputMaker.of(self._model)
         if attached := attached_inputs(self._plan.tensors, maker.inputs):
             if len(attached) == len(maker.inputs):
                 yield "attached", attached

@@ -168,9 +168,9 @@ def attribute(node: NodeProto, name: str, default: Any = None) -> Any:
 
 
 def remember_origin(node: NodeProto, scope: str) -> None:
-    """Let `describe` give the node's present name and scope even after it is moved or renamed."""
+    """Let `describe` give the node as it is now, even after it is moved or renamed."""
     if not _has_origin(node):
-        node.doc_string = _ORIGIN + "\0".join((scope, node.name))
+        node.doc_string = _ORIGIN + "\0".join((scope, next(iter(node.output), ""), node.name))
 
 
 def _has_origin(node: NodeProto) -> bool:
@@ -178,10 +178,11 @@ def _has_origin(node: NodeProto) -> bool:
 
 
 def describe(node: NodeProto, scope: str = "") -> Node:
-    name = node.name
     if _has_origin(node):
-        scope, _, name = node.doc_string.removeprefix(_ORIGIN).partition("\0")
-    return Node(node.op_type, name, next(iter(node.output), ""), scope)
+        scope, _, rest = node.doc_string.removeprefix(_ORIGIN).partition("\0")
+        output, _, name = rest.partition("\0")
+        return Node(node.op_type, name, output, scope)
+    return Node(node.op_type, node.name, next(iter(node.output), ""), scope)
 
 
 def domain_of(name: str) -> str:

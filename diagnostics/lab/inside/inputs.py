@@ -11,9 +11,10 @@ from onnx import ModelProto, TensorProto, TypeProto, helper
 from diagnostics.facts.model import Shape, Value
 from diagnostics.lab.inside import graphs
 from diagnostics.lab.inside.dimensions import Dimensions, Role, Sizes
+from diagnostics.lab.inside.flatten import flatten
 from diagnostics.lab.inside.operands import operand_for
 from diagnostics.lab.inside.outline import real_inputs
-from diagnostics.lab.inside.skeleton import Array
+from diagnostics.lab.inside.skeleton import Array, Skeleton
 from diagnostics.lab.inside.uses import MOVES_VALUES, Uses
 
 MAX_ELEMENTS = 1 << 27  # In all inputs together: half a gigabyte of float32.
@@ -30,6 +31,11 @@ class NoInputsError(Exception):
 
 class InputMaker:
     """The same model and sizes always give the same values."""
+
+    @classmethod
+    def of(cls, model: Skeleton) -> "InputMaker":
+        """For a model that may not be flat yet."""
+        return cls((flatten(model) if model.proto.functions else model).proto)
 
     def __init__(self, model: ModelProto) -> None:
         self._types = {value.name: _innermost(value.type) for value in real_inputs(model)}
@@ -72,9 +78,10 @@ class InputMaker:
     def _tensor(self, name: str, shapes: Mapping[str, Shape], random: np.random.Generator) -> Array:
         element, shape = self._types[name].tensor_type.elem_type, shapes[name]
         if not graphs.element_name(element):
-            raise NoInputsError("one of its inputs is not a tensor, or has no type")
+            raise NoInputsError("the lab cannot make up a map, or an input without a type")
         if element == TensorProto.STRING:
-            return np.full(shape, "a b", dtype=object)
+            is_parsed = any(use.node.op_type == "Cast" for use in self._uses.of(name, MOVES_VALUES))
+            return np.full(shape, "1" if is_parsed else "a b", dtype=object)
         dtype = helper.tensor_dtype_to_np_dtype(element)
         for use in self._uses.of(name, frozenset({"Cast", "Identity"})):
             operand = operand_for(use, shape, {**self._declared, **shapes})
@@ -116,6 +123,29 @@ class InputMaker:
                 axis = graphs.attribute(node, "axis", 0)
                 lengths += [size for at, size in enumerate(table) if axis in (at, at - len(table))]
         return min((length for length in lengths if length > 0), default=None)
+
+
+def shapes_of(feeds: Mapping[str, Any]) -> tuple[tuple[str, Shape], ...]:
+    """For a sequence, that of its first item."""
+    arrays = {name: a[0] if isinstance(a, list) and a else a for name, a in feeds.items()}
+    return tuple((name, a.shape) for name, a in arrays.items() if isinstance(a, np.ndarray))
+
+
+def converted(feeds: Mapping[str, Any], model: ModelProto) -> dict[str, Any]:
+    """Inputs for a copy of a model that may have other types, or other names."""
+    wanted = real_inputs(model)
+    if not all(value.name in feeds for value in wanted):
+        feeds = dict(zip((value.name for value in wanted), feeds.values(), strict=False))
+
+    def cast(given: Any, element: int) -> Any:
+        if isinstance(given, list):
+            return [cast(item, element) for item in given]
+        if isinstance(given, np.ndarray) and element:
+            return given.astype(helper.tensor_dtype_to_np_dtype(element), copy=False)
+        return given
+
+    elements = {value.name: _innermost(value.type).tensor_type.elem_type for value in wanted}
+    return {name: cast(feeds.get(name), element) for name, element in elements.items()}
 
 
 def _innermost(proto: TypeProto) -> TypeProto:

@@ -2,28 +2,23 @@
 
 import contextlib
 import math
-import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal
-
-import numpy as np
 
 from diagnostics.facts.model import Probe, Trial
 from diagnostics.lab.inside.attached import attached_inputs, in_declared_types
 from diagnostics.lab.inside.dimensions import Sizes
 from diagnostics.lab.inside.engine import Engine, EngineFailure, Session, Values
-from diagnostics.lab.inside.flatten import flatten
 from diagnostics.lab.inside.frozen import trace_dynamic, trace_static
 from diagnostics.lab.inside.indices import trace_index
-from diagnostics.lab.inside.inputs import InputMaker, NoInputsError
+from diagnostics.lab.inside.inputs import InputMaker, NoInputsError, shapes_of
 from diagnostics.lab.inside.optimizer import annotations_matter, find_drift
 from diagnostics.lab.inside.overflow import find_overflow
 from diagnostics.lab.inside.search import PlainModel
 from diagnostics.lab.inside.skeleton import Skeleton, read_model
-from diagnostics.lab.inside.stand_ins import with_stand_in_weights
+from diagnostics.lab.inside.stand_ins import ready_to_probe
 from diagnostics.lab.inside.taint import is_random
 from diagnostics.lab.inside.wire import GraphTooLargeError
 from diagnostics.lab.plan import ProbePlan
@@ -40,12 +35,7 @@ def probe(plan: ProbePlan) -> Probe:
     except GraphTooLargeError as error:
         return replace(found, not_run=str(error))
     with contextlib.ExitStack() as stack:
-        if not all(file.is_whole for file in model.data_files):
-            folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-            stand_in = with_stand_in_weights(model, Path(folder))
-            model, found = stand_in.model, replace(found, stand_in_weights=True)
-            if not stand_in.can_run:
-                found = replace(found, not_run="its shape constants are among the absent weights")
+        model, found = ready_to_probe(model, found, stack)
         return _Prober(plan, model, found, stack).probe()
 
 
@@ -73,9 +63,7 @@ class _Prober:
 
     @cached_property
     def _maker(self) -> InputMaker:
-        return InputMaker(
-            (flatten(self._model) if self._model.proto.functions else self._model).proto
-        )
+        return InputMaker.of(self._model)
 
     @cached_property
     def _plain(self) -> PlainModel:
@@ -135,7 +123,7 @@ class _Prober:
         feeds = self._maker.feeds(sizes) if feeds is None else feeds
         is_theirs = self._all_attached and all(feeds[n] is a for n, a in self._attached.items())
         source: Literal["attached", "made-up"] = "attached" if is_theirs else "made-up"
-        shapes = tuple((name, a.shape) for name, a in feeds.items() if isinstance(a, np.ndarray))
+        shapes = shapes_of(feeds)
         trial = replace(
             self._found.trials[0], stage="run", inputs=source, shapes=shapes, warnings=""
         )

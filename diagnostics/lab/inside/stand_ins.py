@@ -1,10 +1,13 @@
 """Load a graph that came without its weights."""
 
+import tempfile
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from onnx import GraphProto, TensorProto, helper
 
+from diagnostics.facts.model import Probe
 from diagnostics.lab.inside import graphs
 from diagnostics.lab.inside.skeleton import Skeleton, byte_size, is_external, location
 
@@ -19,6 +22,16 @@ _TABLE_BYTES = 512  # Integers past this are a table, such as position ids, in w
 class StandIn:
     model: Skeleton
     can_run: bool  # False: constants that steer the graph are absent too.
+
+
+def ready_to_probe(model: Skeleton, found: Probe, stack: ExitStack) -> tuple[Skeleton, Probe]:
+    """The model, with stand-ins if it lacks weights, and a probe that says so."""
+    if all(file.is_whole for file in model.data_files):
+        return model, found
+    folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+    stand_in = with_stand_in_weights(model, Path(folder))
+    not_run = "" if stand_in.can_run else "its shape constants are among the absent weights"
+    return stand_in.model, replace(found, stand_in_weights=True, not_run=not_run)
 
 
 def with_stand_in_weights(original: Skeleton, folder: Path) -> StandIn:

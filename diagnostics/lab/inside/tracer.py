@@ -20,6 +20,7 @@ Target = tuple[int | None, ...]
 ARITHMETIC = {"Add", "Sub", "Mul", "Div"}
 _ELEMENTWISE = {*ARITHMETIC, "Where", "Concat", "And", "Or", "Equal", "Less"}
 _ELEMENTWISE |= {"Greater", "Max", "Min", "Sum", "Expand"}
+_RECURRENT = {"LSTM", "GRU", "RNN"}
 _RESIZING = {"Resize", "Expand", "Slice", "Split"}
 
 
@@ -37,7 +38,7 @@ class Tracer:
 
     def __init__(self, plain: PlainModel, good: Values, bad: Values, size: int, other: int) -> None:
         graph = plain.model.proto.graph
-        self._nodes = graph.node
+        self._graph, self._nodes = graph, graph.node
         self._good, self._bad, self._size, self._other = good, bad, size, other
         self._constants = {
             name: tensor
@@ -111,18 +112,21 @@ class Tracer:
 
     def _operands(self, node: NodeProto) -> Iterator[Site]:
         """The failing node joins a value that follows the dimension with one that does not."""
-        is_table = node.op_type in _ELEMENTWISE
-        joins = node.op_type == "Concat"  # Elsewhere a size of 1 broadcasts, and is never at fault.
+        is_recurrent = node.op_type in _RECURRENT
+        is_table = is_recurrent or node.op_type in _ELEMENTWISE
+        # Elsewhere a size of 1 broadcasts, and is never at fault.
+        joins = is_recurrent or node.op_type == "Concat"
         for at, size, direct in (axis for name in node.input for axis in self._moved(name)):
             yield from self._resizing(node, size, direct)
-            for name in node.input:
+            for name in node.input[5:7] if is_recurrent else node.input:  # The initial states.
                 shape, other = self.shapes(name)
                 if not name or shape != other or size not in shape:
                     continue
                 if name in self.taint.derived:
                     yield from self._fixed_upstream(name, size, direct)
                 elif not is_table:
-                    yield Site(node, name, shape, shape.index(size), False)
+                    if size > 1:  # Any constant may have an axis of 1.
+                        yield Site(node, name, shape, shape.index(size), False)
                 elif shape[at:][:1] == (size,) and -at <= len(shape) and (size > 1 or joins):
                     yield Site(node, name, shape, len(shape) + at, direct)
 
@@ -150,11 +154,17 @@ class Tracer:
                 yield Site(node, name, content, content.index(size), direct)
 
     def _in_subgraph(self, node: NodeProto) -> Iterator[Site]:
-        """Values inside a subgraph cannot be watched, so only the failing node is looked at."""
+        """Values inside a subgraph cannot be watched, so only its constants are looked at."""
         for name in filter(self._constants.__contains__, node.input):
             content = self._entries(name) if node.op_type == "Reshape" else self.shapes(name)[0]
             if self._size in content and node.op_type in {"Reshape", *_ELEMENTWISE}:
                 yield Site(node, name, content, content.index(self._size), True)
+        body = next(graph.node for graph, _ in graphs.walk(self._graph) if node in graph.node)
+        for earlier in graphs.ancestors(body, list(body).index(node)):
+            if earlier.op_type == "Reshape" and earlier.input[-1] in self._constants:
+                content = self._entries(earlier.input[-1])
+                if content == (self._size, -1):  # As in `x.view(1, -1)`, which never fails itself.
+                    yield Site(earlier, earlier.input[-1], content, 0, True)
 
 
 def _reshaped(shape: Shape, target: Sequence[int]) -> Shape:

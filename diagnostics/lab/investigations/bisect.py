@@ -111,7 +111,7 @@ class _Search:
             if not inquiry.differ(each.first, side):
                 return each
         if not working:
-            return _Behaviour(side, None, "works")
+            return _Behaviour(side, None, "loads" if inquiry.fed.refusal else "works")
         gap = widest(inquiry.gaps(working[0].first, side)).describe()
         return _Behaviour(side, None, f"other outputs than on {working[0].first.release}: {gap}")
 
@@ -164,7 +164,10 @@ def _report(inquiry: Inquiry, search: _Search, blame: str) -> None:
         [_span([release for release, _ in group]), behaviour.text]
         for behaviour, group in groupby(tried, key=lambda pair: pair[1])
     ]
+    failures = [behaviour.failure for _, behaviour in tried]
     method = f"Run on {inquiry.side.provider.upper()} with {inputs_name(inquiry)}."
+    if inquiry.fed.refusal or all(each and each.stage == "load" for each in failures):
+        method = f"Tried on {inquiry.side.provider.upper()}."
     result.blocks[:0] = [Table(["onnxruntime", "Result"], rows), Paragraph(method)]
     levels = [each for each in result.facts["levels"] if each["release"] == inquiry.side.release]
     if levels and not result.facts["optimizer"]:
@@ -173,7 +176,6 @@ def _report(inquiry: Inquiry, search: _Search, blame: str) -> None:
             if len({each["result"] for each in levels}) == 1
             else f"On {inquiry.side.release} it fails with the optimizer off."
         )
-    failures = [behaviour.failure for _, behaviour in tried]
     if inquiry.fed.refusal:
         result.notices.append(f"The model was only loaded: {inquiry.fed.refusal}.")
     if all(failures) and failures[-1] and (doubt := doubt_about_inputs(inquiry, failures[-1])):
@@ -196,7 +198,7 @@ def _summary(search: _Search, changes: list[dict[str, Any]], is_blamed: bool) ->
     )
     if behaviours[0].failure:
         return f"The model fails {where}."
-    return f"The model {'behaves the same' if is_blamed else 'works'} {where}."
+    return f"The model {'behaves the same' if is_blamed else behaviours[0].text} {where}."
 
 
 def _span(releases: list[str]) -> str:

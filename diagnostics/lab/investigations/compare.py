@@ -11,7 +11,7 @@ from diagnostics.lab.investigations.optimizer import blame_optimizer
 from diagnostics.lab.investigations.result import Table
 from diagnostics.lab.investigations.trials import Side, share
 from diagnostics.lab.investigations.wording import doubt_about_inputs, inputs_name, side_name
-from diagnostics.model_wording import place
+from diagnostics.model_wording import the_node
 from diagnostics.quoting import code
 
 
@@ -38,7 +38,7 @@ def compare(inquiry: Inquiry) -> None:
         inquiry.progress("Looking for the first value that is not finite")
         where = {"side": inquiry.side, "inputs": inquiry.inputs}
         if found := inquiry.seek("locate:first_non_finite", Divergence, None, **where):
-            result.summary += f" It first appears at {_node_name(found)}."
+            result.summary += f" It first appears at {the_node(found.node)}."
             _record(inquiry, found)
 
 
@@ -47,10 +47,9 @@ def _compare_outputs(inquiry: Inquiry, table: Table) -> list[tuple[Side, Side]]:
     result, rounding = inquiry.result, inquiry.rounding
     pairs: list[tuple[Side, Side]] = []
     for baseline, subject in pairs_to_compare(inquiry):
-        failed = [side for side in (subject, baseline) if _fails(inquiry, side)]
-        if subject in failed:
+        if _fails(inquiry, subject):
             break
-        if failed:
+        if _fails(inquiry, baseline):
             continue
         if not inquiry.observe(subject).is_steady:
             raise CannotInvestigate("The model's outputs are random, so they cannot be compared.")
@@ -129,7 +128,7 @@ def _explain(inquiry: Inquiry, baseline: Side, subject: Side) -> None:
         inputs=inquiry.inputs,
         tolerance=inquiry.rounding.tolerance,
     ):
-        result.summary += f" They part at {_node_name(found)}."
+        result.summary += f" They part at {the_node(found.node)}."
         result.say(_divergence(found))
         _record(inquiry, found)
     else:
@@ -165,12 +164,6 @@ def _divergence(found: Divergence) -> str:
 def _record(inquiry: Inquiry, found: Divergence) -> None:
     inquiry.result.facts["first_node"] = {**asdict(found.node), "kind": found.gap.kind}
     inquiry.result.blocks.append(draw(found.picture))
-
-
-def _node_name(found: Divergence) -> str:
-    node = found.node
-    which = place(node) if node.name else f"that writes {code(node.output)}"
-    return f"the {code(node.op)} node {which}"
 
 
 def _name(inquiry: Inquiry, side: Side) -> str:

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from diagnostics.facts.model import Outline
 
-_QUANTIZED_OPS = ("Quantize", "QLinear", "Integer", "NBits", "QGemm", "QAttention")
-
 
 @dataclass(frozen=True, order=True)
 class Rounding:
@@ -24,7 +22,7 @@ QUANTIZED = Rounding(0.15, "quantized values")
 
 def rounding_of(outline: Outline) -> Rounding:
     """That of the coarsest type in the model."""
-    if any(part in use.op for use in outline.operators for part in _QUANTIZED_OPS):
+    if outline.is_quantized:
         return QUANTIZED
     types = {"bfloat16": BFLOAT16, "float16": FLOAT16, "float": FLOAT32, "double": FLOAT64}
     return next((rounding for name, rounding in types.items() if outline.uses_type(name)), FLOAT32)

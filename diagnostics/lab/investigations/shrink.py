@@ -84,14 +84,13 @@ def _find_failure(inquiry: Inquiry) -> Target:
     raise CannotInvestigate(
         f"There is no failure to shrink: on {inputs_name(inquiry)} the model runs on "
         f"{side_name(side)}{values}."
+        + ("" if inquiry.inputs_are_theirs else " Attach the inputs on which it fails.")
     )
 
 
 def _symptom(target: Target) -> str:
     if target.baseline:
-        return (
-            f"gives other values on {side_name(target.side)} than {side_name(target.baseline)} does"
-        )
+        return f"disagrees with {side_name(target.baseline)} when run on {side_name(target.side)}"
     return f"{target.failure.describe(300)} on {side_name(target.side)}"
 
 
@@ -102,6 +101,8 @@ def _report(inquiry: Inquiry, target: Target, shrunk: Shrunk, picture: Picture) 
         f"Shrunk from {count(before, 'node')} ({size_text(size)}) to {len(shrunk.ops):,} "
         f"({size_text(shrunk.size)}){': ' if shrunk.ops else ''}{listing(shrunk.ops)}."
     )
+    if len(shrunk.ops) >= before and shrunk.size >= size:
+        result.summary = f"Nothing could be taken from the model's {count(before, 'node')}."
     output = inquiry.request.output
     model_file = output or Path(MODEL_FILE)
     inputs_file = model_file.with_name(f"{model_file.stem}.inputs.npz")

@@ -40,7 +40,15 @@ _CAUSES = (
             r"Exception during initialization: [^\n]* (?:is|are) not (?:yet )?supported",
         ),
     ),
-    (Cause.TYPE_CONSTRAINT, Signature(r"Type Error:", r"Inferred elem type differs")),
+    (
+        Cause.TYPE_CONSTRAINT,
+        Signature(
+            r"Type Error:",
+            r"Inferred elem type differs",
+            r"Mismatched tensor element type",
+            r"Tensor element type mismatch",
+        ),
+    ),
     (
         Cause.GRAPH_INVALID,
         Signature(
@@ -51,6 +59,7 @@ _CAUSES = (
             r"Missing (?:opset in the model|model IR version)",
             r"Graph output \([^\n]*\) does not exist",
             r"Graph must be in single static assignment",
+            r"Duplicate definition-site",
             r"recursive function|cycle detected",
         ),
     ),
@@ -67,6 +76,18 @@ _SHOWS: dict[DefectKind, Signature] = {
     "stale-type": Signature(r"does not match expected type", r"Inferred elem type differs"),
     "mixed-types": Signature(r"bound to different types"),
     "forbidden-type": Signature(r"of input parameter \("),
+}
+
+_SAID: dict[DefectKind, str] = {
+    "unsorted": "read before it is written",
+    "cycle": "depends on itself",
+    "duplicate-value": "defined twice",
+    "duplicate-node": "the name of two nodes",
+    "dangling-input": "never defined",
+    "stale-shape": "declared with another shape",
+    "stale-type": "declared with another type",
+    "mixed-types": "not of the other operand's type",
+    "forbidden-type": "of a type that the operator forbids",
 }
 
 
@@ -97,7 +118,7 @@ def predicted_basis(model: ModelFacts, release: str) -> Basis | None:
 
 
 def refusal(
-    facts: Facts, model: ModelFacts, cause: Cause, title: str, fix: Fix
+    facts: Facts, model: ModelFacts, cause: Cause, title: str, *fixes: Fix | Repair
 ) -> Iterator[Verdict]:
     """For a failed load that no defect explains, and that a later release does not get past."""
     failure = load_failure(model, cause)
@@ -108,11 +129,14 @@ def refusal(
         return
     known = as_if_pasted(facts, model, failure.message, cause)
     seen = f"{reproduced(model, failure)}: {code(essence(failure.message), 300)}."
+    if known:
+        repairs = [fix for fix in fixes if isinstance(fix, Repair) and fix not in known.fixes]
+        fixes = (*known.fixes, *repairs)
     yield Verdict(
         title=known.title if known else title,
         explanation=f"{known.explanation} {seen}" if known else seen,
         evidence=[lab_error(model, failure)],
-        fixes=known.fixes if known else [fix],
+        fixes=sorted(fixes, key=lambda fix: isinstance(fix, Fix)),  # What the lab can try leads.
         basis=Basis.REPRODUCED,
         model=model,
     )
@@ -150,7 +174,7 @@ class SeenDefect:
             evidence=[
                 lab_error(model, trial, defect.node)
                 or said
-                or Evidence(model.name, defect.node.label, f"{defect.kind}: {defect.value}")
+                or Evidence(model.name, defect.node.label, f"{defect.value}: {_SAID[defect.kind]}")
             ],
             fixes=fixes,
             basis=Basis.REPRODUCED if trial and not trial.ok else unconfirmed,

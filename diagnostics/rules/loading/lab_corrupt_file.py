@@ -11,7 +11,7 @@ from diagnostics.facts.facts import Facts
 from diagnostics.facts.model import BadFile, ModelFacts
 from diagnostics.fixes.steps import shell
 from diagnostics.model_wording import essence, size_text
-from diagnostics.quoting import code, printable
+from diagnostics.quoting import code
 from diagnostics.report import Basis, Evidence, Fix
 from diagnostics.rules._lab import lab_error, reproduced
 from diagnostics.rules.loading._lab_load import load_failure
@@ -56,11 +56,12 @@ def check(facts: Facts) -> Iterator[Verdict]:
         is_ort = bad and ".ort" in bad.detail and model.name.lower().endswith(".ort")
         if bad and bad.kind != "over-2gb" and not is_ort:
             title, explanation, fix = _describe(model, bad, facts.environment.os)
-            found = printable(f"{bad.kind}, {model.size} bytes. {bad.detail}").strip()
             yield Verdict(
                 title=f"{code(model.name)} {title}",
                 explanation=explanation,
-                evidence=[Evidence(model.name, "", found)],
+                evidence=[
+                    Evidence(model.name, "", f"The file has {model.size} bytes, and {title}.")
+                ],
                 fixes=[fix],
                 model=model,
             )
@@ -106,7 +107,7 @@ def _describe(model: ModelFacts, bad: BadFile, os: str | None) -> tuple[str, str
             return (
                 "is a Git LFS pointer, not the model",
                 explanation,
-                Fix("Fetch the model.", steps),
+                Fix("In a clone of the repository, fetch the real file.", steps),
             )
         case "web-page":
             advice = (

@@ -11,10 +11,11 @@ from diagnostics.fixes.repairs.repair import Repair
 from diagnostics.quoting import code
 from diagnostics.report import Basis, Evidence, Fix
 from diagnostics.rules._lab import judged_release, lab_error, outlined, reproduced, upgrade
-from diagnostics.rules.loading._lab_load import load_failure, predicted_basis
+from diagnostics.rules.loading._lab_load import load_failure, predicted_basis, refusal
 from diagnostics.rules.rule import Verdict, rule
 
 _ML = "ai.onnx.ml"
+_EXPORTED = 18  # Exporters lag behind onnxruntime, and all of them write this one.
 
 
 @rule(Cause.OPSET_TOO_NEW)
@@ -25,6 +26,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
         limit = known or limits.newest()
         opset, ml_opset = outline.opset or 0, dict(outline.opsets).get(_ML, 0)
         is_over = opset > limit.opset or ml_opset > limit.ml_opset
+        if not is_over:  # A local function declares opsets of its own.
+            title = "One of the model's opsets is too new"
+            yield from refusal(facts, model, Cause.OPSET_TOO_NEW, title)
         if not (is_over and (failure or (known and predicted_basis(model, release)))):
             continue
         first = limits.first_release(ir=outline.ir_version, opset=opset, ml_opset=ml_opset)
@@ -33,7 +37,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes: list[Fix | Repair]
         if opset > limit.opset:
             declared, most = f"opset {opset}", limit.opset
-            fixes = [ConvertOpset(most), export_at_opset(facts, most)]
+            fixes = [ConvertOpset(most), export_at_opset(facts, min(most, _EXPORTED))]
         else:
             declared, most = f"`{_ML}` opset {ml_opset}", limit.ml_opset
             fixes = [Fix(f'Convert the model again with `target_opset={{"{_ML}": {most}}}`.')]

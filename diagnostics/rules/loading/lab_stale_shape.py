@@ -19,7 +19,9 @@ from diagnostics.rules.rule import Verdict, rule
 @rule(Cause.GRAPH_INVALID)
 def check(facts: Facts) -> Iterator[Verdict]:
     for seen in defects(facts, "stale-shape", forgiven=True):
-        defect = seen.defect
+        defect, probe = seen.defect, seen.model.probe
+        if probe and probe.frozen and not probe.frozen.input:
+            continue  # The declared shape is the right one, and the frozen `Reshape` is not.
         if seen.trial or not loads(seen.model):
             yield seen.verdict(
                 f"The declared shape of {code(defect.value)} is wrong",

@@ -16,14 +16,16 @@ from diagnostics.fixes.repairs.match_float_types import MatchFloatTypes
 from diagnostics.fixes.repairs.repair import Repair
 from diagnostics.fixes.repairs.script import spelled
 from diagnostics.fixes.repairs.stale_annotations import RefreshAnnotations
+from diagnostics.fixes.repairs.to_float32 import ToFloat32
 from diagnostics.model_wording import place
 from diagnostics.quoting import code
 from diagnostics.report import Fix
+from diagnostics.rules.loading._float16 import convert_again
 from diagnostics.rules.loading._lab_load import SeenDefect, defects, refusal
 from diagnostics.rules.loading._no_kernel import stand_in_among
 from diagnostics.rules.rule import Verdict, rule
 
-_EXPORT = Fix("Give the operator the types that it expects in the source model, and export again.")
+_EXPORT = Fix("Give the values one type in the source model, and export again.")
 _CONVERTER = " A float16 conversion leaves this behind."
 
 
@@ -35,10 +37,14 @@ def check(facts: Facts) -> Iterator[Verdict]:
         own = [seen for seen in found if seen.model is model]
         if own:
             seen = next((seen for seen in own if seen.trial), own[0])
-            yield _DESCRIBE[seen.defect.kind](seen, len(own) > 1)
-        else:
+            yield _DESCRIBE[seen.defect.kind](facts, seen, len(own) > 1)
+        else:  # As where the branches of an `If` disagree.
+            is_half = model.outline and model.outline.uses_type("float16")
+            fixes: list[Fix | Repair] = [_EXPORT]
+            if is_half:
+                fixes = [ToFloat32("float16"), convert_again(facts)]
             title = "The model's types break the ONNX specification"
-            yield from refusal(facts, model, Cause.TYPE_CONSTRAINT, title, _EXPORT)
+            yield from refusal(facts, model, Cause.TYPE_CONSTRAINT, title, *fixes)
 
 
 def _types(defect: Defect) -> tuple[str, str, str]:
@@ -46,10 +52,10 @@ def _types(defect: Defect) -> tuple[str, str, str]:
     return code(spelled(defect.found)), code(spelled(defect.expected)), converter
 
 
-def _mixed(seen: SeenDefect, has_others: bool) -> Verdict:
+def _mixed(facts: Facts, seen: SeenDefect, has_others: bool) -> Verdict:
     defect = seen.defect
     found, expected, converter = _types(defect)
-    fixes: list[Fix | Repair] = [_EXPORT]
+    fixes: list[Fix | Repair] = [convert_again(facts, defect.node.op) if converter else _EXPORT]
     if {defect.found, defect.expected} <= {*FLOAT_TYPES}:
         fixes.insert(0, MatchFloatTypes())
     elif {defect.found, defect.expected} <= {*CASTABLE_TYPES}:
@@ -65,7 +71,7 @@ def _mixed(seen: SeenDefect, has_others: bool) -> Verdict:
     )
 
 
-def _forbidden(seen: SeenDefect, has_others: bool) -> Verdict:
+def _forbidden(facts: Facts, seen: SeenDefect, has_others: bool) -> Verdict:
     defect, allowed = seen.defect, seen.defect.expected.split(", ")
     op, fixes = defect.node.op, list[Fix | Repair]()
     if defect.found in CASTABLE_TYPES:
@@ -79,18 +85,19 @@ def _forbidden(seen: SeenDefect, has_others: bool) -> Verdict:
         f"{code(op)} cannot take {_types(defect)[0]} for {code(defect.value)}",
         f"In the model's opset, ONNX allows {type_names(allowed, 'or')} for that input of "
         f"{place(defect.node)}.",
-        [*fixes, _EXPORT],
+        [*fixes, Fix(f"Cast {code(defect.value)} in the source model, and export again.")],
     )
 
 
-def _stale(seen: SeenDefect, has_others: bool) -> Verdict:
+def _stale(facts: Facts, seen: SeenDefect, has_others: bool) -> Verdict:
     defect = seen.defect
     found, expected, converter = _types(defect)
     is_half_done = has_others and bool(converter)  # Its readers were converted, and expect float16.
+    redo = convert_again(facts) if converter else Fix("Export the model again.")
     return seen.verdict(
         f"The declared type of {code(defect.value)} is wrong",
         f"The model says {found}, but {place(defect.node)} gives {expected}.{converter}",
-        [MatchFloatTypes() if is_half_done else RefreshAnnotations(), _EXPORT],
+        [MatchFloatTypes() if is_half_done else RefreshAnnotations(), redo],
     )
 
 

@@ -22,13 +22,13 @@ def check(facts: Facts) -> Iterator[Verdict]:
         if not (overflow := probe.overflow) or not overflow.nodes:
             continue
         node, output, trial = overflow.nodes[0], code(overflow.output), overflow.trial
-        peak = f"reaches {overflow.peak:.5g}, past" if overflow.peak else "passes"
+        peak = f"reaches {_rounded(overflow.peak)}, past" if overflow.peak else "passes"
         more = f" So do {count(overflow.count - 1, 'more node')}." if overflow.count > 2 else ""
         if overflow.hidden:
             effect = (
-                f"{code(model.name)} hides this {on_release(trial)}, which computes in `float32`. "
-                f"With true `float16` range, as on a GPU, and {inputs_used(trial)}, {output} is "
-                "wrong."
+                f"That does not show {on_release(trial)}, which computes in `float32`. With "
+                f"`float16`'s range enforced, as on a GPU, {code(model.name)} gives a wrong "
+                f"{output} on {inputs_used(trial)}."
             )
         else:
             effect = f"{reproduced(model, trial)}, where it spoils {output}."
@@ -45,3 +45,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
             basis=Basis.CERTAIN if overflow.hidden else Basis.REPRODUCED,
             model=model,
         )
+
+
+def _rounded(number: float) -> str:
+    return f"{number:.0f}" if number < 1e9 else f"{number:.1e}"

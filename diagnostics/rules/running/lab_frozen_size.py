@@ -13,17 +13,13 @@ from diagnostics.facts.model import FrozenSize, ModelFacts, Trial
 from diagnostics.fixes.repairs.free_reshape import repair_for
 from diagnostics.fixes.repairs.repair import Repair
 from diagnostics.fixes.repairs.stale_annotations import RefreshAnnotations
-from diagnostics.model_wording import place
+from diagnostics.model_wording import place, the_node
 from diagnostics.quoting import code, listing
 from diagnostics.report import Basis, Evidence, Fix, Severity
 from diagnostics.rules._lab import from_text, lab_error, probed, reproduced
 from diagnostics.rules.rule import Verdict, rule
 
-_IN_SOURCE = Fix(
-    "In the source model, take the size from the tensor, as in `x.view(x.size(0), -1)` or "
-    "`table[:, : x.size(1)]`, without `int()`, `len()` or `.item()`. Then export again, with "
-    "example sizes above 1."
-)
+_HOLDS_SIZES = ("Reshape", "Resize", "Expand", "Slice", "Split")
 
 
 @rule(Cause.BAKED_SHAPE)
@@ -42,7 +38,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         dimension = code(frozen.dimension) if frozen.dimension else axis
         repair = repair_for(frozen) if is_fault else None
         feed = Fix(f"Feed {dimension} = {frozen.works_at}, at which the model runs.")
-        mends: list[Fix | Repair] = [repair, _IN_SOURCE] if repair else [_IN_SOURCE]
+        mends: list[Fix | Repair] = [*filter(None, [repair]), _in_source(frozen)]
         yield Verdict(
             title=f"The export froze {dimension} at {frozen.works_at}"
             if frozen.direct
@@ -62,10 +58,25 @@ def _content(frozen: FrozenSize) -> str:
 
 
 def _holder(frozen: FrozenSize) -> str:
-    if frozen.node.op in ("Reshape", "Resize", "Expand", "Slice", "Split"):
-        return f"the {code(frozen.node.op)} {place(frozen.node)} holds {_content(frozen)}"
+    if frozen.node.op in _HOLDS_SIZES:
+        return f"{the_node(frozen.node)} holds {_content(frozen)}"
     constant = code(frozen.constant)
     return f"{place(frozen.node)} reads {constant}, a constant of shape {_content(frozen)}"
+
+
+def _in_source(frozen: FrozenSize) -> Fix:
+    if frozen.node.op in _HOLDS_SIZES:
+        example = "x.view(x.size(0), -1)" if frozen.node.op == "Reshape" else "x.size(1)"
+    elif frozen.node.op in ("LSTM", "GRU", "RNN"):
+        example = "h0 = x.new_zeros(layers, x.size(1), hidden)"
+    else:
+        example = (
+            "token.expand(x.size(0), -1, -1)" if frozen.works_at == 1 else "table[:, : x.size(1)]"
+        )
+    return Fix(
+        f"In the source model, take the size from the tensor, as in `{example}`, without `int()`, "
+        "`len()` or `.item()`. Then export again, with example sizes above 1."
+    )
 
 
 def _failure(model: ModelFacts, frozen: FrozenSize) -> str:

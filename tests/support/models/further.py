@@ -367,3 +367,53 @@ def mixed_integers():
 @extra
 def determinant():
     return model([node("Det", "x", "y")], [value("x", F32, 4, 4)], [value("y", F32)])
+
+
+@extra
+def frozen_upstream_in_a_loop():
+    body = [node("Reshape", "acc row", "flat"), node("MatMul", "flat w", "acc_out")]
+    return model(
+        [loop(body, "x", "y", F32, "batch", 8)],
+        [value("x", F32, "batch", 8)],
+        [value("y", F32, "batch", 8)],
+        [*loop_constants(), const("row", [1, -1]), weight("w", 8, 8)],
+    )
+
+
+@extra
+def frozen_initial_state():
+    lstm = helper.make_node("LSTM", ["x", "w", "r", "", "", "h0"], ["y"], hidden_size=3)
+    return model(
+        [lstm],
+        [value("x", F32, "time", "batch", 4)],
+        [value("y", F32, "time", 1, "batch", 3)],
+        [weight("w", 1, 12, 4), weight("r", 1, 12, 3), weight("h0", 1, 1, 3)],
+    )
+
+
+@extra
+def loop_state_left_in_float32():
+    return model(
+        [loop([node("Neg", "acc", "acc_out")], "x", "y", F32, 4)],
+        [value("x", F16, 4)],
+        [value("y", F16, 4)],
+        loop_constants(),
+    )
+
+
+@extra
+def input_declared_twice():
+    return model([node("Neg", "x", "y")], [value("x", F32, 2)] * 2, [value("y", F32, 2)])
+
+
+@extra
+def function_of_a_newer_opset():
+    opsets = [helper.make_opsetid("", 99)]
+    function = helper.make_function("local", "F", ["a"], ["b"], [node("Neg", "a", "b")], opsets)
+    return model(
+        [node("F", "x", "y", domain="local")],
+        [value("x", F32, 2)],
+        [value("y", F32, 2)],
+        domains={"local": 1},
+        functions=[function],
+    )

@@ -10,7 +10,7 @@ import numpy as np
 from diagnostics.lab.inside import graphs
 from diagnostics.lab.inside.engine import EngineFailure, Values
 from diagnostics.lab.inside.flatten import flatten
-from diagnostics.lab.inside.inputs import NoInputsError
+from diagnostics.lab.inside.inputs import NoInputsError, converted
 from diagnostics.lab.inside.overflow import in_float32
 from diagnostics.lab.inside.skeleton import Skeleton
 from diagnostics.lab.investigations.comparing import KeepList
@@ -75,11 +75,11 @@ class _Judge:
         """The given inputs and, if the original runs on them, a made-up set of another size."""
         feeder = running.Feeder(inputs)
         with running.opened(exact, original, self._budget) as run:
-            feeds = running.converted(feeder.feeds(), original.proto)
+            feeds = converted(feeder.feeds(), original.proto)
             self.checks.append((feeds, run(feeds)))
             with contextlib.suppress(EngineFailure, NoInputsError):
                 others = feeder.maker.feeds(feeder.maker.plans()[-1], inputs.seed + 1)
-                feeds = running.converted(others, original.proto)
+                feeds = converted(others, original.proto)
                 self.checks.append((feeds, run(feeds)))
 
     @property
@@ -96,7 +96,7 @@ class _Judge:
         try:
             with running.opened(self._subject, model, self._budget) as run:
                 for feeds, expected in self.checks:
-                    gaps += gaps_between(expected, run(running.converted(feeds, model.proto)))
+                    gaps += gaps_between(expected, run(converted(feeds, model.proto)))
         except running.Failed:
             return False
         if (gap := widest(tuple(gaps))).exceeds(limit):

@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from diagnostics.lab.inside.engine import Values
-from diagnostics.lab.inside.inputs import NoInputsError
+from diagnostics.lab.inside.inputs import NoInputsError, shapes_of
 from diagnostics.lab.investigations.failure import Failure
 from diagnostics.lab.investigations.inside import running
 from diagnostics.lab.investigations.inside.gaps import gaps_between, non_finite
@@ -30,8 +28,7 @@ def describe_inputs(inputs: Inputs, budget: Budget) -> Fed:
         feeds = feeder.feeds()
     except NoInputsError as error:
         return Fed(dimensions=dimensions, refusal=str(error))
-    shapes = tuple((name, a.shape) for name, a in feeds.items() if isinstance(a, np.ndarray))
-    return Fed(shapes, len(feeder.attached), tuple(feeder.expected()), dimensions)
+    return Fed(shapes_of(feeds), len(feeder.attached), tuple(feeder.expected()), dimensions)
 
 
 def observe(side: Side, inputs: Inputs, keep: Path, budget: Budget) -> Observation:

@@ -11,15 +11,14 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from onnx import ModelProto, TensorProto, ValueInfoProto, helper
+from onnx import TensorProto, ValueInfoProto, helper
 
 from diagnostics.lab.inside import engine_host, graphs
 from diagnostics.lab.inside.attached import attached_inputs, labelled_arrays
 from diagnostics.lab.inside.engine import Engine, EngineFailure, Session, Values, pack, unpack
 from diagnostics.lab.inside.flatten import flatten
 from diagnostics.lab.inside.inference import typed_graphs
-from diagnostics.lab.inside.inputs import InputMaker
-from diagnostics.lab.inside.outline import real_inputs
+from diagnostics.lab.inside.inputs import InputMaker, converted
 from diagnostics.lab.inside.overflow import in_float32
 from diagnostics.lab.inside.skeleton import Skeleton, byte_size, is_external, location, read_model
 from diagnostics.lab.inside.stand_ins import with_stand_in_weights
@@ -108,20 +107,6 @@ class Feeder:
             elif numbered and (position := int(numbered[1] or 0)) < len(outputs):
                 found.setdefault(outputs[position], array)
         return found
-
-
-def converted(feeds: Mapping[str, Any], model: ModelProto) -> Values:
-    """Inputs for a copy of a model that may have other types, or other names."""
-    wanted = real_inputs(model)
-    if not all(value.name in feeds for value in wanted):
-        feeds = dict(zip((value.name for value in wanted), feeds.values(), strict=False))
-    result = {}
-    for value in wanted:
-        array, element = feeds.get(value.name), value.type.tensor_type.elem_type
-        if isinstance(array, np.ndarray) and element:
-            array = array.astype(helper.tensor_dtype_to_np_dtype(element), copy=False)
-        result[value.name] = array
-    return result
 
 
 def run(side: Side, model: Skeleton, feeds: Values | None, budget: Budget) -> Values:
