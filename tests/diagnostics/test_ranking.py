@@ -86,7 +86,7 @@ def test_the_reported_error_picks_among_a_models_faults():
     ranked = rank([seen_in_model("alpha"), in_model, from_text], facts)
 
     assert [item.ruling.rule.name for item in ranked] == ["beta-in-model", "alpha-in-model"]
-    assert [fix.advice for fix in ranked[0].ruling.verdict.fixes] == ["Exact.", "Re-export."]
+    assert [fix.advice for fix in ranked[0].ruling.verdict.fixes] == ["Exact."]
 
 
 @pytest.mark.parametrize(
