@@ -52,6 +52,11 @@ IO_BINDING = Fix(
     "Keep inputs and outputs on the device with IO binding (`session.io_binding()` in Python): a "
     "plain run copies them to the GPU and back each time."
 )
+COMPARE_WITH_CPU = Fix(
+    "Time the CPU provider alone as well, and use the faster. `python -m "
+    "onnxruntime.tools.check_onnx_model_mobile_usability` lists the operators that NNAPI and "
+    "CoreML lack."
+)
 CONVOLUTION_SEARCH = Fix(
     "Set the CUDA provider's `cudnn_conv_algo_search` to `HEURISTIC`, and try `DEFAULT` too. In "
     'Python: `providers=[("CUDAExecutionProvider", {"cudnn_conv_algo_search": "HEURISTIC"})]`.'

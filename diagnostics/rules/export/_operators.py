@@ -90,6 +90,7 @@ _STAND_INS = {
     r"hardswish_?": "use `x * F.relu6(x + 3) / 6`",
     r"__i(and|or|xor)_+": "write `a = a | b` in place of `a |= b`, and likewise for `&=` and `^=`",
     r"lift_fresh\w*": "create the constant tensor in `__init__`, as a buffer",
+    r"deform_conv\w*": "sample the input with `F.grid_sample`, then apply a plain convolution",
     r"max_unpool\w+": "scatter the values into a flat tensor of zeros",
     r"adaptive_\w+_pool\w+": (
         "use a plain pooling layer with the kernel and stride worked out for your input size, or "

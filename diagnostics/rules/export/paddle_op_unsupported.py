@@ -12,7 +12,7 @@ from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 
 UNSUPPORTED = Signature(
-    r"there are some operators not supported yet, including[ \t]*(?P<ops>(?:\w+, ?)*\w*)",
+    r"there are some (?:operators|ops) not supported yet, including[ \t]*(?P<ops>(?:\w+, ?)*\w*)",
     r"There's \d+ ops (?:are )?not supported yet(?:\s*=+ (?P<ops>\w+) =+)?",
 )
 NEEDS_OPSET = Signature(r"Requires the minimal opset version of (?P<opset>\d{1,3})")

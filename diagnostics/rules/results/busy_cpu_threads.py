@@ -28,9 +28,9 @@ PARALLEL = Signature(
 NO_SCALING = Signature(r"(?:not|n't) scale")
 
 
-@rule(Cause.PERFORMANCE_QUESTION, supersedes=["slower-than-expected"])
+@rule(Cause.PERFORMANCE_QUESTION, supersedes=["slower-than-expected", "slow-on-gpu"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not model_runs(facts) or facts.titled(GPU_WORDS):
+    if not model_runs(facts) or (facts.titled(GPU_WORDS) and not facts.titled(BUSY)):
         return
     busy = described(facts, BUSY)
     if not (

@@ -7,7 +7,7 @@ from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import sentence_of
 from diagnostics.facts.signature import Event, Signature
 from diagnostics.facts.symptoms import only_baseline_is_right, wrong_results
-from diagnostics.facts.workload import QUANTIZED_WORDS, is_quantized
+from diagnostics.facts.workload import IMAGES, QUANTIZED_WORDS, is_quantized
 from diagnostics.fixes.quantizing import is_dynamic, is_static, quantize
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
@@ -26,7 +26,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
         or QUANTIZED_WORDS.search(sentence_of(wrong))
     ):
         return
-    static = is_static(facts)
+    # A convolutional model is as a rule quantized statically.
+    static = is_static(facts) or (not is_dynamic(facts) and bool(facts.says(IMAGES)))
     fixes = [
         Fix(
             "Quantize again with a scale for each channel, and with 7-bit weights. If that is not "

@@ -13,8 +13,9 @@ LARGEST_ROUNDING = 0.01
 SMALL = Signature(
     r"\b(?:slight\w*|tiny|small|minor|little|marginal\w*) (?:\w+ )?(?:differ|discrepanc|deviat|"
     r"mismatch)",
-    r"\bdiffers? (?:only )?slightly|\b(?:\d+th|last|fifth|sixth|seventh) (?:decimal|digit)|微小|"
-    r"细微",
+    r"\b(?:differs?|vary|varies) (?:only )?slightly",
+    r"\b(?:\d+th|last|fifth|sixth|seventh) (?:decimal|digit)",
+    r"微小|细微",
 )
 
 

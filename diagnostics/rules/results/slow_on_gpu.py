@@ -8,7 +8,14 @@ from diagnostics.facts.prose import described, model_runs
 from diagnostics.facts.signature import Signature
 from diagnostics.facts.symptoms import slowness
 from diagnostics.facts.workload import runs_on_directml, runs_on_gpu
-from diagnostics.fixes.tuning import CONVOLUTION_SEARCH, IO_BINDING, WARM_UP, profile
+from diagnostics.fixes.tuning import (
+    COMPARE_WITH_CPU,
+    CONVOLUTION_SEARCH,
+    IO_BINDING,
+    WARM_UP,
+    profile,
+    show_placement,
+)
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
@@ -16,8 +23,11 @@ TORCH_TIMING = Signature(r"torch")
 SYNCHRONIZED = Signature(r"synchronize")
 IDLE_GPU = Signature(
     r"\blow gpu (?:usage|utili[sz]ation)|\bgpu (?:usage|utili[sz]ation)\b[^.\n]{0,20}\b(?:low|"
-    r"only|zero)\b"
+    r"only|zero|not high)\b"
 )
+PARTIAL_PROVIDER = Signature(r"\b(?:nnapi|core ?ml|qnn|npu)(?:\b|Execution)")
+CUDA = Signature(r"cuda|nvidia|tensorrt|onnxruntime[-_.]gpu")
+OTHER_GPU = Signature(r"web(?:gpu|gl)|\brocm")
 
 
 @rule(Cause.PERFORMANCE_QUESTION, supersedes=["slower-than-expected"])
@@ -26,13 +36,27 @@ def check(facts: Facts) -> Iterator[Verdict]:
         return
     if not (slow := slowness(facts) or described(facts, IDLE_GPU)):
         return
-    timing = f"{WARM_UP.advice} Check that `session.get_providers()` lists the GPU's provider."
+    if facts.says(PARTIAL_PROVIDER) and not facts.says(CUDA):
+        yield Verdict(
+            title="The accelerator runs only parts of the model",
+            explanation=(
+                "It leaves operators that it lacks, and often dynamic shapes, to the CPU. Data is "
+                "copied at each change of provider, which can cost more than the accelerator gains."
+            ),
+            evidence=[slow],
+            fixes=[show_placement(facts), COMPARE_WITH_CPU, WARM_UP],
+            basis=Basis.LIKELY,
+        )
+        return
+    timing = WARM_UP.advice
+    if facts.environment.binding in (None, "python"):
+        timing += " Check that `session.get_providers()` lists the GPU's provider."
     if facts.find(TORCH_TIMING) and not facts.find(SYNCHRONIZED):
         timing += (
             " In PyTorch, call `torch.cuda.synchronize()` before reading the clock: its calls "
             "return before the work is done."
         )
-    search = "" if runs_on_directml(facts) else CONVOLUTION_SEARCH.advice
+    search = "" if runs_on_directml(facts) or facts.says(OTHER_GPU) else CONVOLUTION_SEARCH.advice
     yield Verdict(
         title="The GPU timing includes start-up or copies",
         explanation=(

@@ -31,7 +31,7 @@ REFUSED = Signature(
     r"fixed|known)",
     r"Your model has dynamic input|Unknown symb\w+ dimension",
     r"不支持动态|动态[^\n]{0,10}不支持",
-    r"contains undefined dimensions",
+    r"contains undefined dimensions|Unknown shape for input tensor",
     r"(?:has (?:a )?dynamic (?:shape|size)|shape is dynamic)[^\n]{0,20}please (?:use|set|specify|"
     r"provide)",
     r"batch_size\.is_dynamic\(\)",

@@ -8,7 +8,7 @@ from diagnostics.facts.prose import model_runs
 from diagnostics.facts.signature import Signature
 from diagnostics.facts.symptoms import slowness
 from diagnostics.fixes.static import make_static
-from diagnostics.fixes.tuning import show_placement
+from diagnostics.fixes.tuning import COMPARE_WITH_CPU, show_placement
 from diagnostics.quoting import code
 from diagnostics.report import Fix, Severity
 from diagnostics.rules.rule import Verdict, rule
@@ -54,13 +54,6 @@ def check(facts: Facts) -> Iterator[Verdict]:
                 "accelerator gains."
             ),
             evidence=[split.as_description()],  # Any real error ranks higher.
-            fixes=[
-                *fixes,
-                Fix(
-                    "Time the CPU provider alone as well, and use the faster. `python -m "
-                    "onnxruntime.tools.check_onnx_model_mobile_usability` lists the operators "
-                    "that NNAPI and CoreML lack."
-                ),
-            ],
+            fixes=[*fixes, COMPARE_WITH_CPU],
             severity=Severity.WARNING,
         )

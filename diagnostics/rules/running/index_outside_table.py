@@ -8,6 +8,7 @@ from diagnostics.facts.errors.shapes import GARBAGE, node_words
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Signature
+from diagnostics.facts.workload import TRANSFORMER
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 
@@ -73,10 +74,11 @@ def check(facts: Facts) -> Iterator[Verdict]:
         )
         vocabulary = Fix(
             "If these are token or category ids, use the tokenizer or vocabulary that belongs to "
-            f"this model, and map unknown ids into the range {valid}. After adding tokens, resize "
+            f"this model, and keep every id {valid}. After adding tokens, resize "
             "the embedding and export again."
         )
-        fixes = [vocabulary, in_range] if size >= _SMALLEST_VOCABULARY else [in_range]
+        may_be_ids = size >= _SMALLEST_VOCABULARY if size else facts.says(TRANSFORMER)
+        fixes = [vocabulary, in_range] if may_be_ids else [in_range]
     yield Verdict(
         title="An index is out of range", explanation=explanation, evidence=[error], fixes=fixes
     )

@@ -18,6 +18,7 @@ _RETOLD = Signature(
     r"(?:\w+ ){0,3}\d{2,4} ?[x*] ?\d{2,4}",
     r"\b(?:model|onnx) (?:expects|wants|requires) \W{0,2}\d+(?:[, x]+\d+)+\W+but (?:my|the|i)\b",
     r"\binvalid (?:input )?dimensions?\b",
+    r"\binput (?:shape|size|dimensions?) mismatch",
 )
 
 

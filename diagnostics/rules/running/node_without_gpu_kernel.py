@@ -12,6 +12,7 @@ from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import described, model_runs
 from diagnostics.facts.signature import Signature
 from diagnostics.facts.symptoms import slowness, wrong_results
+from diagnostics.facts.words import FAILS
 from diagnostics.facts.workload import runs_on_directml
 from diagnostics.fixes.reexport import export_at_opset
 from diagnostics.fixes.runtime_upgrade import upgrade_runtime
@@ -65,13 +66,15 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not (
         facts.titled(ASKS)
         or slowness(facts)
-        or (described(facts, MEANS_THE_LOG) and not wrong_results(facts))
+        or (described(facts, MEANS_THE_LOG) and not (wrong_results(facts) or facts.titled(FAILS)))
     ):
         return
     if sign.described and facts.find(BY_DESIGN):
         return
     ops = [event["op"] for event in named]
     reason, cures = _from_tables(facts, ops[0]) if ops else ("", [])
+    unserved = "that operator" if len(ops) == 1 else "them"
+    reason = reason or f"It has no kernel for {unserved} at this opset or type."
     general = Fix(
         "Upgrade onnxruntime, or export at an older opset such as 17: GPU kernels for a new opset "
         "come later. Cast `double` and `int64` data to `float` where you can. A few copies of "
@@ -79,10 +82,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     )
     yield Verdict(
         title=f"The GPU provider leaves {listing(ops) or 'some nodes'} to the CPU",
-        explanation=(
-            f"{reason or 'It has no kernel for that operator at this opset or type.'} Each such "
-            "node costs a copy to the host and back."
-        ),
+        explanation=f"{reason} Each such node costs a copy to the host and back.",
         evidence=[sign.as_description()],  # Any real error ranks higher.
         fixes=[*(cures or [general]), show_placement(facts)],
         basis=Basis.LIKELY if sign.described else Basis.CERTAIN,

@@ -39,6 +39,7 @@ _STAYS_FIXED = Signature(
 _OTHER_SIZE = Signature(
     r"\bbatch(?:[ _]?size)? ?(?:>|greater than|larger than|other than|above|大于) ?1\b",
     r"\b(?:different|other|another) (?:input |image |sequence |batch )(?:size|shape|length)",
+    r"\bmulti-?\s?batch|多 ?batch",
 )
 _COMPILER = Signature(r"tensorrt|trtexec|opencv|openvino|rknn|ncnn|coreml|\btvm")
 
