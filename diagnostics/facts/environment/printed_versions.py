@@ -16,6 +16,7 @@ from diagnostics.facts.environment.mention import (
 from diagnostics.facts.signature import Signature
 
 _V = r"\d+\.\d+(?:\.\d+){0,2}"
+_TAG = r"(?:v|rel-)(?P<onnxruntime>1\.\d+\.\d+)"
 
 _CLUES = (
     Clue(
@@ -29,7 +30,7 @@ _CLUES = (
             rf"Diagnostic Run torch\.onnx\.export version (?P<torch>{_V})",
             rf"CUDA used to build PyTorch: (?P<torch_cuda>{_V})",
             rf"cannot be run in NumPy (?P<numpy>{_V})",
-            r"cuDNN version\W+(?P<cudnn_number>[7-9]\d{3,4})\b",
+            r"cuDNN(?: version)?\W{1,4}(?P<cudnn_number>[7-9]\d{3,4})\b",
             r"\[TensorRT v(?P<tensorrt_number>\d{4,6})\]",
             r"define CUDNN_MAJOR (?P<cudnn_parts>\d+ #define CUDNN_MINOR \d+ #define \w+ \d+)",
             rf"NVIDIA-SMI (?P<driver>{_V})",
@@ -63,6 +64,8 @@ _CLUES = (
             r"libcudart\.so\.(?P<cuda>\d+\.\d+)\.\d+",
             r"libcudnn\.so\.(?P<cudnn>\d+\.\d+\.\d+)",
             r"libonnxruntime\.(?:so\.)?(?P<onnxruntime>1\.\d+\.\d+)",
+            rf"^#+ Build script (?:[^\n#]*\n){{0,4}}git checkout {_TAG}",
+            rf"git clone (?:-b|--branch) {_TAG}[^\n]*/onnxruntime\b",
             r"(?:torch[\w ':=-]*[\d.]+\w*)\+cu(?P<torch_cuda_number>1\d\d)",
             r"^[0-2]\.[\d.]+\+cu(?P<torch_cuda_number>1\d\d)",
         ),

@@ -15,12 +15,14 @@ from diagnostics.facts.environment.mention import (
 from diagnostics.facts.signature import Event, Signature
 
 _FILLER = (
-    r"(?:[ \t*_`'\":=|@,>-]|\([^)\d\n][^)\n]*\)|\[e\.?g[^\]\n]*\]|\.__version__\)?"
+    r"(?:[ \t*_`'\":=|@,>\x{ff1a}-]|\([^)\d\n][^)\n]*\)|\[e\.?g[^\]\n]*\]|\.__version__\)?"
     r"|version[ae]?|versi[oó]n|ver\.?|number"
     r"|is|was|of|for[ ]\w+|or[ ]commit[ ]id|installed|used|release|package|nightly|toolkit|runtime"
+    r"|to[ ](?:be|the[ ]latest)"
     r"|gpu|cpu|lib(?:rary)?|[的版本号是为為]|バージョン|버전|версия)*"
 )
 _VALUE_BELOW = r"(?P<below>\n[\s`*'-]*)?"
+_BRACKET = r"(?:[(\[\x{ff08}](?:(?:\w+ ){0,2}version )?)?"
 _FLAVOURS = (
     r"(?:[-_.](?:gpu|directml|openvino|node|web|android|silicon|training|qnn|react-native|mobile"
     r"|rocm|migraphx|managed|objc|c|linux|win|windows|osx|x64|x86_64|aarch64|arm64|cuda1\d))*"
@@ -34,8 +36,8 @@ _PRODUCTS = {
         rf"[01]\.\d\d?{_MORE}",
     ),
     "onnx": ((r"\bonnx",), rf"1\.\d\d?{_MORE}"),
-    "torch": ((r"\b(?:py|lib)?torch",), rf"[0-2]\.\d\d?{_MORE}"),
-    "cuda": ((r"\bcuda(?:[ -]?toolkit)?",), rf"(?:[89]\.\d|1[0-4]){_MORE}"),
+    "torch": ((r"\b_?(?:py|lib)?torch",), rf"[0-2]\.\d\d?{_MORE}"),
+    "cuda": ((r"\bcuda(?:[ -]?tool[ ]?kit)?",), rf"(?:[89]\.\d|1[0-4]){_MORE}"),
     "cudnn": ((r"cudnn(?:\d-cuda-[\d-]+|-cu1\d|-(?:linux|windows)-\w+)?",), rf"[7-9]{_MORE}"),
     "tensorrt": ((r"tensor[ ]?rt(?:[-_]cu1\d)?", r"\btrt"), rf"(?:[5-9]|1[0-2]){_MORE}"),
     "driver": ((r"drivers?", r"驱动"), rf"[3-7]\d\d{_MORE}"),
@@ -45,8 +47,7 @@ _PRODUCTS = {
 _SIGNATURES = {
     key: Signature(
         *(
-            rf"{name}(?P<filler>{_FILLER}){_VALUE_BELOW}(?:[(\[](?:version )?)?v?"
-            rf"(?P<version>{version})(?:$|\D)"
+            rf"{name}(?P<filler>{_FILLER}){_VALUE_BELOW}{_BRACKET}v?(?P<version>{version})(?:$|\D)"
             for name in names
         )
     )
@@ -75,9 +76,10 @@ _NOT_INSTALLED_AFTER = re.compile(
     re.IGNORECASE,
 )
 _ONLY_A_HINT = re.compile(r"\b(?:install|add|collecting|downloading)\b|[/\\]\S*$", re.IGNORECASE)
-_IS_OWN = re.compile(r"\bmy (?:current |installed )?$", re.IGNORECASE)
+_IS_OWN = re.compile(r"\b(?:my (?:current |installed )?|after up(?:grad|dat)ing to )$", re.I)
 _LINE_OPENING = re.compile(r"\W*(?:\d{1,2}[.)] )?(?:\[?(?:pip3?|conda)\] |nvidia\W+|gpu )*", re.I)
 _PART_OF_A_NAME = re.compile(r"(?:\w\.|\w-|\[)$")
+_WRAPPER = re.compile(r"(?:rapid\w*|flutter)[-_]$", re.IGNORECASE)  # Versioned on their own.
 _PACKAGE_CACHE = re.compile(r"[/\\]pkgs[/\\]\S*$")
 _CEILING = re.compile(r"nvidia-smi|driver version", re.IGNORECASE)
 # No toolkit has this number: only nvidia-smi ever prints it.
@@ -127,8 +129,12 @@ def _is_something_else(key: str, event: Event, before: str, after: str) -> bool:
     filler, is_whole_number = event["filler"].lower(), "." not in event["version"]
     if _PACKAGE_CACHE.search(before) or was_removed(event):
         return True
-    if ">" in filler or ("," in filler and "version" not in filler):
+    if ">" in filler.replace("=>", "").replace("->", "") or (
+        "," in filler and "version" not in filler
+    ):
         return True  # A lower bound, or the next item of a list.
+    if key == "onnxruntime" and _WRAPPER.search(before):
+        return True
     if key == "onnx":
         return bool(_PART_OF_A_NAME.search(before)) or "runtime" in filler
     if key == "cudnn" and before.lower().rstrip(" /&").endswith("cuda") and ":" in filler:

@@ -13,7 +13,7 @@ _OS_NAME = Signature(
     r"|(?P<macos>mac[ ]?os[ ]?x?|os[ ]?x|darwin|macbook|mac|apple[ ]silicon|sonoma|ventura)"
     r"|(?P<linux>linux|ubuntu|debian|centos|fedora|rhel|red[ ]?hat|manjaro|nixos|pop!_os|alpine"
     r"|raspbian|raspberry[ ]pi|jetpack|jetson|wsl|colab|arch[ ]?linux|opensuse"
-    r"|unraid|truenas|rocky|amazon[ ]?linux|kaggle)"
+    r"|unraid|truenas|rocky|amazon[ ]?linux|kaggle|kubuntu|gentoo|proxmox)"
     r"|(?P<windows>windows|win[ ]?(?:7|10|11|64|server)))(?:\d|\b)"
 )
 _OS_LABEL = re.compile(
@@ -35,6 +35,8 @@ def _api_field(binding: str, answer: str) -> Clue:
 
 
 _OS_TRACES = (
+    # These are also plain words, so they count only as the answer to a question on the system.
+    _implies("os", "linux", r"\b(?:os|system|distro)\b[^\n]{0,40}[:\n]\s*(?:arch|mint)(?:$|[ ,])"),
     _implies("os", "android", r"/data/app/", r"AndroidRuntime", r"\blogcat\b", r"\.apk\b"),
     _implies("os", "windows", r"\b[A-Z]:[\\/]+\w", r"\.dll\b", r"DLL load failed", r"win_amd64"),
     _implies("os", "windows", r"\[MSC v\.\d", r"\.exe\b", r"\bwin-(?:x64|x86|arm64)\b"),
@@ -65,7 +67,7 @@ _CLUES = (
             ("java", r"\bai\.onnxruntime\.", r"\bjava\.lang\."),
             ("javascript", r"node_modules[/\\]", r"Uncaught \(in promise\)", r"call OrtRun"),
             ("python", r"onnxruntime_pybind11_state", r"onnxruntime_inference_collection\.py"),
-            ("rust", r"panicked at", r"(?-i:\bort::)", r"\bcargo (?:run|build)"),
+            ("rust", r"panicked at", r"(?-i:\bort::)", r"\bcargo (?:run|build)", r"^ort = "),
             ("cpp", r"Ort::Exception"),
         )
     ),
@@ -76,7 +78,7 @@ _CLUES = (
             ("java", r"\bjava\b", r"\bkotlin\b", r"com\.microsoft\.onnxruntime", r"OrtEnvironment"),
             ("javascript", r"onnxruntime-(?:web|node|react)", r"transformers\.js", r"^\[Web\]"),
             ("javascript", r"\bjavascript\b", r"\bnode\.?js\b", r"InferenceSession\.create\("),
-            ("rust", r"\bort crate", r"\brust\b"),
+            ("rust", r"\bort crate", r"\brust\b", r"ORT_DYLIB_PATH", r"Cargo\.toml"),
             ("cpp", r"(?-i:\bOrt::)", r"onnxruntime_cxx_api", r"\bOrtApi\b"),
             ("python", r"Traceback \(most recent", r"\bimport onnx", r"\bpip3? install", r"\.py\b"),
             ("cpp", r"(?:\b(?:in|from|with|using|the) |^)C\+\+(?: api|\W*$|[ ,.])"),

@@ -12,11 +12,13 @@ UNPARSED = Signature(
     r"InvalidProtobuf",
     r"Error parsing message with type '?onnx\w*\.ModelProto",
     r"Unable to parse proto from file",
-    r"Failed to parse (?:the )?ONNX model(?: from file|: [^\n]*in function ')",
+    r"Failed to parse (?:the )?ONNX model(?: from file|(?:: [^\n]*)? in function)",
     r"Check 'm_model->ParseFromIstream",
     r"ORT model verification failed",
     r"Error during import of ONNX model[^\n]*binary protobuf",
     r"File format is not onnx\.ModelProto",
+    r"PARSE_FROM: Failed reading onnx file",
+    r"ONNX(?: model\.|:) Unexpected end of file",
 )
 # Other software prints these too.
 UNPARSED_PROTOBUF = Signature(
@@ -33,8 +35,8 @@ UNPARSED_PROTOBUF = Signature(
 )
 _FRAMES = Signature(r"\bproto\.ParseFromString\(")
 _RETOLD = Signature(
-    r"(?:onnx|downloaded model)\W? (?:file |model )?(?:is|was|seems|looks|appears|got) (?:to be )?"
-    r"(?:corrupt|truncated|damaged|an? (?:git[ -])?lfs pointer)",
+    r"(?:onnx|downloaded model)\W? (?:files? |models? )?(?:is|are|was|seems?|looks?|appears?|got) "
+    r"(?:to be |\w+ \S+ or )?(?:corrupt|truncated|damaged|0 ?(?:bytes|KB)|an? (?:git[ -])?lfs)",
     r"\b(?:corrupt(?:ed)?|truncated) \S*(?:onnx|model file)",
     r"onnx\b[^\n]{0,30}\b(?:only|just) 1[23]\d (?:bytes|B)\b",
     r"(?:模型|onnx)[^\n]{0,6}损坏",

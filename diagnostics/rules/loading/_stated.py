@@ -14,10 +14,13 @@ _OPSET = Signature(
     r"opset(?:[ _]?version|版本)?\W{0,4}(?:is |of |是|为)?v?(?P<number>[12]\d)"
     r"(?:$|[^\d.]|\.\s|\.$)",
 )
-_IR_VERSION = Signature(r"\bIR[ _-]?(?:version|版本)\W{0,4}(?:is |of |是|为)?(?P<number>\d\d?)\b")
+_IR_VERSION = Signature(
+    r"\bIR[ _-]?(?:version|版本)\W{0,4}(?:is |of |to |是|为)?(?P<number>\d\d?)\b"
+)
 _CEILING = Signature(
     r"\bonly (?:support|read|accept|load|goe?s? up)|\bsupports? (?:only|up to|at most)",
     r"\btoo (?:new|high|recent)\b|\bmax(?:imum)? supported",
+    r"\b(?:latest|newest)\b[^.\n]{0,40}\bsupports\b",
     r"只支持|仅支持|最高支持|[过太]高",
 )
 _BEFORE_A_LIMIT = Signature(r"(?:only supports?|up to|at most|[只仅]支持|最高支持到?)\W*$")
@@ -72,4 +75,5 @@ def _is_called_too_new(facts: Facts, numbered: Signature) -> bool:
     said = complaint(facts, numbered, _CEILING) or complaint(facts, numbered, UNSUPPORTED)
     if not said or _OTHER_SUBJECT.search(sentence := sentence_of(said)):
         return False
-    return not named_operator(sentence) and facts.says(FAILS) is not None
+    names_both = len({event["number"] for event in facts.says_all(numbered)}) > 1
+    return not named_operator(sentence) and bool(names_both or facts.says(FAILS))

@@ -18,14 +18,18 @@ from diagnostics.rules.rule import Verdict, rule
 
 _OP = r"(?P<op>(?-i:[A-Z])\w+)"
 _CONSUMERS = {
-    "OpenCV": Signature(rf"Can't create layer \W[^\n]*? of type \W+(?:[\w.]+\.)?{_OP}"),
+    "OpenCV": Signature(
+        rf"Can't create layer \W[^\n]*? of type \W+(?:[\w.]+\.)?{_OP}",
+        rf"Type {_OP} IS NOT SUPPORTED!",
+        rf"Node \[{_OP}@[^\n]*\(bool\)layer in function",
+    ),
     "OpenVINO": Signature(
         rf"No conversion rule found for operations: (?:[\w.]+\.)?{_OP}",
         rf"(?:OpenVINO|nGraph) does not support the following ONNX operations: (?:[\w.]+\.)?{_OP}",
     ),
     "TVM": Signature(rf"following operators are not supported for frontend ONNX: {_OP}"),
     "ncnn": Signature(rf"^\W*{_OP} not supported yet ?!", rf"layer {_OP} not exists or registered"),
-    "MNN": Signature(rf"These Op Not Support: ONNX::{_OP}"),
+    "MNN": Signature(rf"These Op Not Support: ONNX::?{_OP}", rf"NOT_SUPPORTED_OP: \[ {_OP}"),
     "tract": Signature(rf"Unimplemented(?:Op)?\({_OP}\)"),
     "wonnx": Signature(rf"op {_OP} is not implemented yet", rf"UnimplementedOp\(\W{_OP}"),
     "Unity": Signature(
@@ -57,12 +61,17 @@ _CONSUMERS = {
 # The forms that converters have in common. The operator must then be one of the standard's.
 _ANY_CONSUMER = Signature(
     r"(?:unsupported?|unknown|unimplemented|not supported|unrecognized) (?:onnx )?"
-    rf"(?:op|operator|operation|node|layer)s?(?:[ _](?:type|conversion))?\W{{1,4}}{_OP}",
+    rf"(?:op|operator|operation|node|layer)(?:s|\(s\))?(?:[ _](?:type|conversion))?"
+    rf"\W{{1,4}}{_OP}",
+    rf"op(?:erator|eration)?s are (?:not |un)(?:supported|implemented)\W{{1,4}}{_OP}",
+    rf"UNSUPPORTED_OP[^\n]{{0,60}}operator {_OP}",
+    rf"Unknown type {_OP}",
     rf"(?:op|operator|operation|layer)(?:[ _]type)?\W{{1,4}}{_OP}\W{{0,2}} (?:is )?"
     r"(?:not (?:yet |currently )?|un)(?:supported|implemented)",
     rf"No parser is registered for Op \[[^\n]*::{_OP}\]",
     rf"onnx2(?:keras|caffe|tflite)(?s:.*?)KeyError: '{_OP}'",
 )
+_CUSTOM_OP = Signature(rf"support \W?[a-z]+(?:\.|::){_OP}")
 _TYPE_WORD = Signature(r"\b(?:double|b?float\d*|fp16|u?int\d+|bool|dynamic)\b")
 _CARRIES_ON = Signature(r"warning", r"\[[WIV]:onnxruntime", r"fall\w* ?back")
 _REMEDIES = {
@@ -70,22 +79,15 @@ _REMEDIES = {
     "Unity": "Move from Barracuda to Sentis (Inference Engine), or upgrade it.",
     "Core ML": "Convert the source model with `coremltools`, or run the ONNX model with "
     "onnxruntime's Core ML provider.",
+    "onnx2torch": "Upgrade onnx2torch, or export at an older opset such as 13: it lacks the newer "
+    "versions of many operators.",
     "onnx-tf": "Convert with `onnx2tf`: onnx-tf is no longer maintained.",
     "The WebGL backend": 'Use `executionProviders: ["wasm"]`, which has every operator, or '
     '`"webgpu"`.',
 }
 _SHAPE_OPS = {
-    "Shape",
-    "Gather",
-    "Unsqueeze",
-    "Squeeze",
-    "Cast",
-    "ConstantOfShape",
-    "Range",
-    "Expand",
-    "Where",
-    "Equal",
-    "If",
+    *("Shape", "Gather", "Unsqueeze", "Squeeze", "Cast", "ConstantOfShape"),
+    *("Constant", "Range", "Expand", "Where", "Equal", "If"),
 }
 
 
@@ -133,5 +135,6 @@ def _in_other_words(facts: Facts) -> tuple[str, Event | None]:
     said = complaint(facts, UNSUPPORTED) if consumer else None
     if not said or _TYPE_WORD.search(sentence := sentence_of(said)):
         return "", None
-    op = named_operator(sentence)
+    custom = _CUSTOM_OP.search(sentence)
+    op = named_operator(sentence) or (custom and custom["op"])
     return consumer, replace(said, groups={"op": op}) if op else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.operators import unknown_op
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.bindings import in_binding
 from diagnostics.fixes.steps import literal
@@ -13,13 +14,16 @@ from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 
 _UNNAMED = Signature(r"not a registered function/op")
+_RETOLD = Signature(
+    r"\bop(?:erator)?\W? (?:is |was )?(?:not |un)registered\b", r"算子[未没]有?注册"
+)
 _OPENMMLAB = ("mmdeploy", "mmcv")
 _TF2ONNX = Signature(r"tf2onnx", r"keras2onnx")
 
 
 @rule(Cause.OP_UNREGISTERED, supersedes=["invalid-model"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := unknown_op(facts) or facts.find(_UNNAMED)):
+    if not (error := unknown_op(facts) or facts.find(_UNNAMED) or complaint(facts, _RETOLD)):
         return
     op = code(error["op"]) if error.get("op") else "the operator"
     domain = error.get("domain")

@@ -39,8 +39,8 @@ _IN_LOADER = Signature(
     r"external_data_helper(?s:.*?)No such file or directory: '(?P<path>[^'\n]+)'"
 )
 _NAMED = Signature(
-    r"(?P<path>[\w-][\w.-]*\.onnx[._]data)\b",
-    r"\.onnx[._]data\b",
+    r"(?P<path>[\w-][\w.-]*\.(?:onnx?|ort)[._]data)\b",
+    r"\bonnx[._]data\b",
     r"\bexternal[ -](?:data|weights?)\b",
 )
 _LEFT_BEHIND = Signature(r"\b(?:mov(?:ed|ing)|cop(?:ied|ying)|renam\w+|without|not downloaded)\b")

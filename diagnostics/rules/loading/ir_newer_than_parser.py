@@ -12,12 +12,13 @@ _NEWER = Signature(
     r"newer ir_version \(0\.0\.(?P<ir>\d\d?)\) than this parser was built against "
     r"\(0\.0\.(?P<limit>\d\d?)\)"
 )
+_IR = Signature(r"\bir[ _]version")
 _FAILED = Signature(r"While parsing node number", r"Failed to parse", r"Assertion failed")
 
 
 @rule(Cause.IR_VERSION_TOO_NEW)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not ((warning := facts.find(_NEWER)) and facts.find(_FAILED)):
+    if not ((warning := facts.find(_NEWER)) and (facts.find(_FAILED) or facts.titled(_IR))):
         return
     yield Verdict(
         title=f"The model's IR version {warning['ir']} is newer than this TensorRT's parser",

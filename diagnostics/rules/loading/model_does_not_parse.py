@@ -46,6 +46,11 @@ def check(facts: Facts) -> Iterator[Verdict]:
                 "clear the browser cache. In Transformers.js, set `env.allowLocalModels = false`."
             ),
         )
+    elif " in function" in error.text or " from file" in error.text:
+        advice = (
+            "Check that the file exists at that path: this loader says the same when it does not."
+        )
+        fixes.insert(1, Fix(advice))
     elif facts.environment.os == "android" or facts.environment.binding == "java":
         fixes.append(
             Fix(

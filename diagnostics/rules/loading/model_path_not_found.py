@@ -13,17 +13,19 @@ from diagnostics.report import Fix
 from diagnostics.rules.loading._files import file_name
 from diagnostics.rules.rule import Verdict, rule
 
+_PATH = r"(?P<path>[^\s'\"]+\.(?:onnx|ort))(?:$|[\s'\":]|\.(?:\s|$))"
 _NOT_FOUND = Signature(
     r"Load model (?:from [^\n]*? failed: ?Load model )?(?P<path>[^\n]*?) ?failed\. File doesn.?t "
     r"exist",
     r"(?:NO_SUCHFILE|NoSuchFile)\W+Load model from (?P<path>[^\n]+?)(?: failed|$)",
     r"No such file or directory: ['\"](?P<path>[^'\"\n]*\.onnx)['\"]",
-    r"FileNotFound(?:Error|Exception): (?:[^\n]*?[\s'\"])?(?P<path>[^\s'\"]+\.onnx)(?:$|[\s'\":]|"
-    r"\.(?:\s|$))",
+    rf"FileNotFound(?:Error|Exception): (?:[^\n]*?[\s'\"])?{_PATH}",
+    rf"failed to stat file {_PATH}",
+    r"Error opening (?P<path>[^\n]*genai_config\.json)",
     r"ENOENT: no such file or directory, \w+ '(?P<path>[^'\n]*\.onnx)'",
     r"Can't read ONNX file: (?P<path>[^\n]*?) in function",
     r"(?:Could not|Failed to|Unable to|Cannot|Can't) open (?:the )?(?:model |onnx |proto )?file:? "
-    r"['\"]?(?P<path>[^\s'\"]+\.onnx)(?:$|[\s'\":]|\.(?:\s|$))",
+    rf"['\"]?{_PATH}",
     r"(?:Error|Exception)\b[^\n]*?[\s'\"`](?P<path>[^\s'\"`]+\.onnx)['\"`]? (?:does not|doesn't) "
     r"exist",
     r"(?P<path>[^\s'\"]+\.onnx)'? failed\. File doesn.?t exist",
@@ -44,6 +46,8 @@ _RETOLD = Signature(
     r"(?P<path>[\w./-]*\w\.onnx)\W{0,2} (?:file |model )?(?:is |was )?"
     r"(?:not found|missing|does(?: not|n't) exist)(?P<skip> (?:an? |the )?(?:in|out)put)?",
     r"(?:(?:cannot|can't|couldn't) find|找不到|缺少)\W{0,3}(?P<path>[\w./-]*\w\.onnx)(?:$|[^\w.])",
+    r"(?P<foreign>中文路径|(?:chinese|unicode|non-ascii) (?:characters? in the )?path)[^.\n]{0,30}"
+    r"(?:报错|失败|fail|error)",
 )
 _ABSOLUTE = re.compile(r"[/\\~]|[A-Za-z]:[/\\]")
 _CACHE = Signature(r"cache", r"snapshots[/\\]", r"\.insightface", r"\.u2net")
@@ -75,6 +79,12 @@ def check(facts: Facts) -> Iterator[Verdict]:
             (look,) if in_python else (),
         ),
     ]
+    if error.get("foreign") or not path.isascii():
+        advice = (
+            "Some loaders cannot open a path with characters outside ASCII. Move the file to a "
+            "folder without them, or read it as bytes and load those."
+        )
+        fixes.insert(0 if error.get("foreign") else 1, Fix(advice))
     if _CACHE.search(error.line[:1000]):
         advice = (
             "Delete the model's folder from the cache, so that it is downloaded again. A download "
@@ -91,7 +101,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
 
 def _usual_slips(facts: Facts, path: str, name: str) -> Iterator[Fix]:
     environment = facts.environment
-    if environment.os in ("android", "ios"):
+    if path.endswith("genai_config.json"):
+        yield Fix("Pass the folder that holds `genai_config.json`, not the `.onnx` file.")
+    elif environment.os in ("android", "ios"):
         yield Fix(
             f"An asset or bundle resource has no plain path. Read {name} as bytes and create the "
             "session from those, or copy it to the app's storage first."
@@ -111,8 +123,5 @@ def _usual_slips(facts: Facts, path: str, name: str) -> Iterator[Fix]:
             "On Windows the path is a wide string. Convert it with "
             "`std::filesystem::path(path).c_str()`; a cast from `char*` garbles it."
         )
-    if not path.isascii():
-        yield Fix(
-            "Some loaders cannot open a path with characters outside ASCII. Move the file to a "
-            "folder without them."
-        )
+    if path.startswith("~"):
+        yield Fix("Only a shell expands `~`. Write the home folder out in full.")

@@ -18,6 +18,7 @@ _TOO_OLD = Signature(
     r"stamped with opset version 7 or above",
     r"Only support models? of onnx opset 7 and above",
     r"Required attribute 'consumed_inputs' is missing",
+    r"must be set to consumed for operator",
 )
 
 

@@ -42,6 +42,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
         return
 
     opset, limit = int(error.get("opset", "0")), int(error.get("limit", "0"))
+    if error.get("domain") not in ("", "ai.onnx", _ML_DOMAIN):
+        limit = 0  # The limit of another domain says nothing of the standard's.
     # Where the message is cut short, a number this low can only be that of the ML domain.
     is_ml = error.get("domain") == _ML_DOMAIN or 1 < opset < limits.OLDEST_OPSET
     if is_ml:

@@ -15,6 +15,7 @@ _TOO_OLD = Signature(
     r"?>= ?(?P<least>\d\d?)\b",
     r"opset[^\n]{0,30} is too (?:low|old)\b[^\n]{0,60}?(?P<least>1\d)\b",
     r"ONNX model opset version \d+ is (?:lower|less) than (?P<least>\d\d?)\b",
+    r"Unsupported (?:onnx )?opset[^\n]{0,60}requires opset (?P<least>\d\d?) or (?:higher|later)",
 )
 
 

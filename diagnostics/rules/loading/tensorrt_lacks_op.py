@@ -6,10 +6,10 @@ from diagnostics.causes import Cause
 from diagnostics.data.kernels import domain_of
 from diagnostics.data.operators import operator
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.signature import Signature
+from diagnostics.facts.signature import Event, Signature
 from diagnostics.fixes.reexport import export_at_opset
 from diagnostics.quoting import code
-from diagnostics.report import Fix
+from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 
 _NO_PLUGIN = Signature(
@@ -21,12 +21,18 @@ _NO_PLUGIN = Signature(
 )
 # This line is printed for plug-ins that are then found, too.
 _TRIED_PLUGIN = Signature(r"No importer registered for op: (?P<op>\w+)")
+_ONLY_SOME_FORMS = Signature(
+    r"\(import(?P<op>\w+)\): UNSUPPORTED_NODE[^\n]*This version of TensorRT (?:does not|only) supp",
+    r"In function import(?P<op>\w+):\s+\[8\] [^\n]*This version of TensorRT (?:does not|only) supp",
+)
 _DECOMPOSED = ("LayerNormalization", "GroupNormalization", "Gelu", "Mish", "HardSwish", "Attention")
 _FOUND_PLUGIN = Signature(r"Successfully created plugin")
 
 
 @rule(Cause.OP_UNREGISTERED, supersedes=["model-does-not-parse"])
 def check(facts: Facts) -> Iterator[Verdict]:
+    if form := facts.find(_ONLY_SOME_FORMS):
+        yield _lacks_the_form(form)
     tried = facts.find_all(_TRIED_PLUGIN)
     error = facts.find(_NO_PLUGIN)
     if not error and tried and not facts.find(_FOUND_PLUGIN):
@@ -73,4 +79,21 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes = [plugin, rewrite, Fix("Upgrade TensorRT: each release imports more operators.")]
     yield Verdict(
         title=f"TensorRT does not know {op}", explanation=explanation, evidence=[error], fixes=fixes
+    )
+
+
+def _lacks_the_form(error: Event) -> Verdict:
+    op = code(error["op"])
+    return Verdict(
+        title=f"This TensorRT does not support {op} in the form that the model uses",
+        explanation="Its parser takes only some attributes, and needs some inputs to be constants.",
+        evidence=[error.as_description()],  # A rule on dynamic shapes ranks higher.
+        fixes=[
+            Fix("Upgrade TensorRT: each release lifts some of these limits."),
+            Fix(
+                "Fold constants with `polygraphy surgeon sanitize --fold-constants`, or replace "
+                f"{op} in the source model by a supported form, and export again."
+            ),
+        ],
+        basis=Basis.LIKELY,
     )

@@ -38,6 +38,9 @@ _SERIALIZING = Signature(
 _FILE_SIZE = Signature(
     r"onnx\W? (?:file |model )?(?:is|of|has) (?:about )?~?(?P<size>\d\d?(?:\.\d+)?) ?G"
 )
+# Past the limit, these tools serialize the model to nothing and complain of what is left.
+_LEFT_EMPTY = Signature(r"does not have an ir_version set properly", r"must specify opset_import")
+_EMPTIES = Signature(r"onnxsim", r"onnx.simplifier", r"onnxoptimizer")
 _HAS_SEVERAL_FILES = Signature(r"large_model", r"onnx[._]data", r"external[ _]data", r"download")
 _CHECK_BY_PATH = "Pass the model's path to `onnx.checker.check_model`, instead of the object."
 # What to change, by the call that the report shows.
@@ -91,9 +94,12 @@ _CALLS = (
 )
 
 
-@rule(Cause.MODEL_OVER_2GB, supersedes=["empty-model", "model-does-not-parse", "invalid-model"])
+@rule(
+    Cause.MODEL_OVER_2GB,
+    supersedes=["empty-model", "domain-not-imported", "model-does-not-parse", "invalid-model"],
+)
 def check(facts: Facts) -> Iterator[Verdict]:
-    error = facts.find(_TOO_LARGE) or _too_large_to_parse(facts)
+    error = facts.find(_TOO_LARGE) or _too_large_to_parse(facts) or _emptied(facts)
     error = error or (facts.says(FAILS) and complaint(facts, _OVER_THE_LIMIT, _SERIALIZING))
     if not error or not facts.about_onnx:
         return
@@ -124,3 +130,9 @@ def _too_large_to_parse(facts: Facts) -> Event | None:
     error = unparsed(facts)
     stated = facts.says(_FILE_SIZE) if error and not facts.find(_HAS_SEVERAL_FILES) else None
     return error.as_description() if error and stated and float(stated["size"]) > 2 else None
+
+
+def _emptied(facts: Facts) -> Event | None:
+    error = facts.find(_LEFT_EMPTY)
+    is_large = error and (facts.find(_EMPTIES) or facts.says(_OVER_THE_LIMIT))
+    return error.as_description() if error and is_large else None

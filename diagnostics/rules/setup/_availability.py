@@ -12,8 +12,9 @@ _NOT_AVAILABLE = Signature(
     rf"Asked to use \W?{_NAME}\W? as an ONNX Runtime execution provider, but the available",
     rf"Asked to use \W?{_NAME}\W?, but \W?onnxruntime-\w+\W? package was not found",
     rf"Unknown Provider Type: {_NAME}",
-    rf"{_NAME}\W? (?:is |was )?(?:not (?:in )?available|unavailable|not found|missing|not "
-    r"listed|not in )",
+    rf"{_NAME}\W? (?:is |was )?(?:(?:not|no longer) (?:available|found|listed|visible|in )"
+    r"|unavailable|missing)",
+    rf"(?:cannot|can't|don't|do not) (?:see|find) (?:the )?\W?{_NAME}",
     rf"{_NAME}\W? (?:does not|doesn't|never) (?:show up|appear)",
     rf"(?:没有|缺少|找不到|\bno)\W{{0,2}}{_NAME}",
     r"Failed to start ONNX Runtime (?:session )?with (?P<provider>CUDA)",
@@ -32,8 +33,17 @@ _CPU_ONLY = Signature(
     r"get_device\(\)[^\n]{0,40}\s{0,3}\W{0,3}(?-i:CPU)\b",
     r"available.providers\S* (?:only (?:\w+ )?|\w+ only )\W?(?:CPU|Azure)",
     r"Available providers: \W(?:AzureExecutionProvider, )?CPUExecutionProvider['\"]",
-    r"doesn't come with acceleration providers",
+    r"only (?:shows|lists|returns|prints) \W{0,3}(?:AzureExecutionProvider\W+(?:and )?)?"
+    r"CPUExecutionProvider",
 )
+# ComfyUI prints this at every start, so it is in logs about anything.
+_NO_ACCELERATION = Signature(r"doesn't come with acceleration providers")
+_ABOUT_ACCELERATION = Signature(r"onnx|dwpose|slow|accelerat|\b(?:gpu|cpu|cuda)\b|慢")
+_SESSION_ON_THE_CPU = Signature(
+    r"\bget_providers?\b[^\[]{0,60}\[\WCPUExecutionProvider\W\]",
+    r"\b(?:only|just) \W{0,3}CPUExecutionProvider\b[^.\n]{0,60}session",
+)
+_GPU_PACKAGE = Signature(r"onnxruntime[-_]gpu")
 GPU_UNUSED = Signature(
     r"(?:gpu|cuda)\w*(?: execution)?(?: provider| ep)? (?:is |was )?(?:not|never|isn't|doesn't|"
     r"does not|won't) "
@@ -41,12 +51,13 @@ GPU_UNUSED = Signature(
     r"(?:not|n't|cannot|unable to|fail\w* to) (?:us(?:e|ing)|run\w* on|detect\w*|load\w*|enable) "
     r"(?:the |my )?(?:gpu|cuda)",
     r"(?:falls?|falling|fell) back to (?:the )?cpu",
+    r"\b(?:runs?|running) (?:\w+ )?on (?:the )?cpu (?:even though|although|instead of|despite)",
     r"(?:only|still|always) (?:runs?|running|uses?|using) (?:on )?(?:the )?cpu",
     r"(?:无法|不能|没有)(?:使用|调用|用)[ ]?(?:gpu|cuda|显卡)",
     r"\b(?:keeps?|ends? up|stays?|stuck) (?:running |using )?(?:on )?(?:the )?cpu\b",
     r"(?:还是|仍然?|只能?)(?:跑在|在|用|使用)\s?cpu",
 )
-_HAS_CUDA = Signature(r"available.providers[^\[]{0,100}\[[^\]]{0,100}CUDAExecutionProvider")
+_HAS_CUDA = Signature(r"available.provider[^\[]{0,100}\[[^\]]{0,100}CUDAExecutionProvider")
 _BOTH_INSTALLED = Signature(
     r"multiple onnxruntime packages are installed",
     r"both \W?onnxruntime\W? and \W?onnxruntime-gpu",
@@ -66,7 +77,19 @@ def lists_providers(facts: Facts) -> bool:
 
 def cpu_only(facts: Facts) -> Event | None:
     """Output that shows a CPU build."""
-    return None if facts.is_request or facts.find(_HAS_CUDA) else facts.find(_CPU_ONLY)
+    if facts.is_request or facts.find(_HAS_CUDA):
+        return None
+    warning = facts.find(_NO_ACCELERATION) if facts.titled(_ABOUT_ACCELERATION) else None
+    return facts.find(_CPU_ONLY) or warning
+
+
+def session_on_the_cpu(facts: Facts) -> Event | None:
+    """A session that has only the CPU provider, although the build has CUDA."""
+    shown = facts.find(_SESSION_ON_THE_CPU)
+    if not shown or facts.is_request or missing_provider(facts):
+        return None
+    is_alone = facts.find(_GPU_PACKAGE) and not (both_packages(facts) or cpu_only(facts))
+    return shown.as_description() if facts.find(_HAS_CUDA) or is_alone else None
 
 
 def both_packages(facts: Facts) -> bool:

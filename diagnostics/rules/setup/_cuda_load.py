@@ -13,11 +13,12 @@ from diagnostics.fixes.setup.cuda import (
 )
 from diagnostics.fixes.setup.machine import Build, Machine
 from diagnostics.report import Fix
+from diagnostics.rules.setup._availability import session_on_the_cpu
 from diagnostics.rules.setup._reading import (
     machine_of,
     onnx_error,
 )
-from diagnostics.versions import major
+from diagnostics.versions import major, release
 
 _LIBRARY = (
     r"(?P<library>(?:lib)?(?:cublas(?:Lt)?|cudart|cufft|curand|cusparse|nvrtc|nvJitLink|cudnn\w*?)"
@@ -33,7 +34,7 @@ _MISSING = Signature(
     rf"(?:could not|couldn't|cannot|can't|unable to|failed to) (?:locate|find|load|open)"
     rf"(?: (?:the|library|any of))* \W{{0,2}}{_LIBRARY}",
     rf"{_LIBRARY}\W{{0,3}} (?:=> |is |was |file )?(?:not found|missing|lost|cannot be found)",
-    rf"(?:missing|not found|找不到|缺少)\W{{0,4}}{_LIBRARY}",
+    rf"(?:missing|not found|(?:lack|loss|lost) of|找不到|缺少)\W{{0,4}}{_LIBRARY}",
     rf"make sure {_LIBRARY} is in your",
     rf"(?:ask\w*|look\w*|search\w*) for \W?{_LIBRARY}",
     rf"\b(?:requires|needs|wants|expects) \W?{_LIBRARY}",
@@ -44,10 +45,11 @@ _CUDNN_UNAVAILABLE = Signature(
     r"CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED",
     r"Cannot load symbol cudnn",
 )
-# Only releases up to 1.18, whose default packages are CUDA 11 builds, word it like this.
+# Signs of a release up to 1.18, whose default packages are CUDA 11 builds.
 _OLD_WORDING = Signature(
     r"CUDA_PATH is set but CUDA wasn'?t able to be loaded",
     r"Failed to create CUDAExecutionProvider\W+Please reference",
+    r"^20(?:19|2[0-3])-\d\d-\d\d [^\n]*Failed to create CUDAExecutionProvider",
 )
 _NOT_LOADED = Signature(
     r"LoadLibrary failed with error 126[^\n]{0,300}(?:\n[^\n]{0,200})?providers_cuda",
@@ -71,6 +73,7 @@ _RETOLD = Signature(
     r"(?:cannot|can't|unable to|fails? to|failed to) (?:load|create|initiali[sz]e) (?:the )?"
     r"\W?cuda ?(?:ep\b|(?:execution ?)?provider)",
     r"(?:cannot|can't|unable to|does not|doesn't) (?:find|locate) (?:the )?(?:cudnn|cuda lib)",
+    r"\bcudnn (?:is |was )?(?:not found|missing|not installed)",
 )
 _REQUIRES = Signature(r"Require cuDNN (?P<cudnn>\d{1,2})\S{0,3} and CUDA (?P<cuda>\d{1,2})")
 # A library that is there but unusable, or one that is not CUDA's: other rules explain these.
@@ -84,6 +87,12 @@ _OTHER_FAILURE = Signature(r"CUD\w+ failure \d", r"is not in available provider"
 _ERROR_126 = Signature(r"LoadLibrary failed with error 126")
 _OTHER_DLL = Signature(r"when trying to load")
 _GPU = Signature(r"cuda", r"gpu")
+_GPU_BUILD = Signature(r"onnxruntime[-_. ]gpu", r"gpu[ -](?:runtime|package|version|build|mode)")
+_MAIN_LIBRARY = Signature(
+    r"Unable to load DLL \Wonnxruntime\W",
+    r"Cannot load onnxruntime\.capi",
+    r"cannot import name \W\w+\W from \Wonnxruntime\.capi\._pybind_state",
+)
 _BUILT_WITH = Signature(r"onnxruntime\S* is built with CUDA (?P<cuda>\d{1,2})")
 _CUDA_IN_TITLE = Signature(r"\bcuda[ _-]?(?P<cuda>1\d)\b")
 _NUMBER = re.compile(r"(?:\.so\.|64_)(\d{1,3})")
@@ -147,7 +156,7 @@ def load_failure(facts: Facts) -> LoadFailure | None:
     named = has_names and (onnx_error(facts, _MISSING) or complaint(facts, _MENTIONED, ABSENT))
     cudnn = onnx_error(facts, _CUDNN_UNAVAILABLE) if has_names else None
     event = named or cudnn or facts.find(_NOT_LOADED) or _bare_error_126(facts)
-    event = event or _retold(facts)
+    event = event or lacks_linked_cuda(facts) or _retold(facts)
     if not event or not facts.about_onnx or (not named and facts.find(_OTHER_REASON)):
         return None
     machine = machine_of(facts, event)
@@ -161,7 +170,15 @@ def load_failure(facts: Facts) -> LoadFailure | None:
 
 
 def _retold(facts: Facts) -> Event | None:
-    return None if facts.find(_OTHER_FAILURE) else complaint(facts, _RETOLD)
+    if facts.find(_OTHER_FAILURE):
+        return None
+    return complaint(facts, _RETOLD) or session_on_the_cpu(facts)
+
+
+def lacks_linked_cuda(facts: Facts) -> Event | None:
+    """GPU packages before 1.8 link CUDA into the main library, which does not load without it."""
+    is_old = (1,) <= release(facts.environment.onnxruntime or "") < (1, 8)
+    return facts.find(_MAIN_LIBRARY) if is_old and facts.says(_GPU_BUILD) else None
 
 
 def _bare_error_126(facts: Facts) -> Event | None:
@@ -190,7 +207,8 @@ def _linked_against(library: str) -> Build:
     name = library.lower()
     if not (found := _NUMBER.search(name)) or "curand" in name:  # cuRAND is 10 in every CUDA.
         return Build()
-    number = int(found[1][:2])  # cudart64_110.dll is CUDA 11.0.
+    # cudart64_110.dll is CUDA 11.0, and cublas64_91.dll is 9.1.
+    number = int(found[1][:2] if found[1].startswith("1") else found[1][0])
     if "cudnn" in name:
         return Build(cudnn=number)
     if "cusparse" in name:

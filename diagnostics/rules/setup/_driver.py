@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Event, Signature
 from diagnostics.fixes.setup.machine import Build, Machine
 from diagnostics.report import Basis
@@ -15,6 +16,10 @@ _INSUFFICIENT = Signature(
     r"CUDA driver version is insufficient",
     r"cudaErrorInsufficientDriver",
     r"CUDA initialization failure with error:? 35\b",
+)
+_SAID_TOO_OLD = Signature(
+    r"(?:nvidia|cuda|gpu) driver (?:version )?(?:is |was )?(?:too old|outdated|insufficient)",
+    r"驱动(?:版本)?[过太](?:低|旧|老)",
 )
 _NO_GPU = Signature(
     r"(?:without|has no|have no|n't have|not have|with no|there is no) (?:an? |any )?(?:nvidia |"
@@ -36,13 +41,15 @@ class DriverState:
 
 
 def insufficient_driver(facts: Facts) -> DriverState | None:
-    if not (event := onnx_error(facts, _INSUFFICIENT)):
+    if not (event := onnx_error(facts, _INSUFFICIENT) or complaint(facts, _SAID_TOO_OLD)):
         return None
     machine = machine_of(facts, event)
     build = build_of(facts, machine)
     needed = build.cuda or major(machine.cuda)
     if facts.find(_NO_GPU):
         is_too_old, basis = False, Basis.CERTAIN
+    elif event.described:
+        is_too_old, basis = True, Basis.LIKELY
     elif machine.driver_cuda and needed:
         is_too_old, basis = machine.driver_cuda < needed, Basis.CERTAIN
     elif machine.driver_cuda:

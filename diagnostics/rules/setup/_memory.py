@@ -12,6 +12,16 @@ from diagnostics.quoting import code
 from diagnostics.report import Fix
 from diagnostics.rules.setup._reading import machine_of
 
+SAID_FULL = Signature(
+    r"out[ -]of[ -](?:gpu )?(?:memory|v?ram)\b",
+    r"\bOOM(?:\b|Killed)",
+    r"\b(?:not enough|insufficient) (?:gpu )?(?:memory|v?ram)\b",
+    r"\b(?:memory|v?ram) (?:is |was |gets )?(?:full|exhausted|used up|overflow\w*|runs out)\b",
+    r"(?:显存|内存)(?:不足|不够|溢出|耗尽|爆)|爆(?:显存|内存)",
+)
+KILLED_FOR_MEMORY = Signature(
+    r"\b(?:ram|memory)\b[^.\n]{0,80}\bkilled\b", r"\bkilled\b[^.\n]{0,80}\b(?:ram|memory|oom)\b"
+)
 _NODE = Signature(r"while running (?P<op>\w+) node")
 _ON_A_GPU = Signature(r"\b(?:cuda|gpu|vram|tensorrt)")
 

@@ -8,7 +8,7 @@ from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Event, Signature
 from diagnostics.fixes.setup import tables
 from diagnostics.fixes.setup.machine import Build, Machine
-from diagnostics.report import Severity
+from diagnostics.report import Fix, Severity
 from diagnostics.versions import major, release
 
 # The rules that say no more than that a binding could not load its native library.
@@ -65,6 +65,7 @@ _ABOUT_RESULTS = Signature(
 _OTHER_RUNTIMES = tuple(
     f"onnxruntime-{name}" for name in ("directml", "openvino", "rocm", "migraphx", "silicon")
 )
+_FROZEN = Signature(r"pyinstaller", r"\b_MEI\d")
 _RUNTIME_PACKAGE = Signature(r"\bonnxruntime[-_](?P<flavour>gpu|directml|openvino)\b")
 
 
@@ -129,6 +130,15 @@ def runtime_package(facts: Facts) -> str:
     return f"onnxruntime-{named['flavour'].lower()}" if named else "onnxruntime"
 
 
+def bundling(facts: Facts) -> list[Fix]:
+    """The fix for a frozen application, if the report is about one."""
+    advice = (
+        "Pass `--collect-all onnxruntime` to PyInstaller. On Windows, replace any old "
+        "`msvcp140.dll` that it bundles with the current one."
+    )
+    return [Fix(advice)] if facts.find(_FROZEN) else []
+
+
 def is_from_onnx(facts: Facts, event: Event) -> bool:
     """For a message that any CUDA program can print: nothing says that another one did."""
     line = event.before(300).rpartition("\n")[2] + event.text + event.after(100).partition("\n")[0]
@@ -149,7 +159,7 @@ def importing(facts: Facts, error: Event, *, following: int = 0) -> str | None:
     frames = error.before(900).rpartition("Traceback (most recent call last)")[2]
     found = _ONNX_IMPORT.search(frames + error.text + error.after(following))
     if not found and 'File "' not in frames + error.after(following):
-        found = facts.find(_ONNX_IMPORT) or facts.titled(_ONNX_PACKAGE)
+        found = facts.find(_ONNX_IMPORT) or facts.says(_ONNX_PACKAGE)
     return found["package"].lower() if found else None
 
 

@@ -9,6 +9,7 @@ from diagnostics.fixes.setup.windows import SYSTEM32_COPY, VISUAL_CPP
 from diagnostics.fixes.steps import shell
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._cuda_load import lacks_linked_cuda
 
 NOT_LOADED = Signature(
     r"Unable to load (?:DLL|shared library) \W{0,2}(?:lib)?onnxruntime",
@@ -19,9 +20,12 @@ NOT_LOADED = Signature(
 )
 
 
+_CUDA = Signature(r"cuda")
+
+
 @rule(Cause.INSTALL_BROKEN)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(NOT_LOADED)):
+    if not (error := facts.find(NOT_LOADED)) or lacks_linked_cuda(facts):
         return
     package = Fix(
         "Reference the native package (or its `.Gpu` or `.DirectML` variant) in the project that "
@@ -38,6 +42,12 @@ def check(facts: Facts) -> Iterator[Verdict]:
                 "copied to the output. Alpine images cannot load it: use a Debian-based one."
             )
         ]
+    if facts.says(_CUDA):
+        cuda = (
+            "A CUDA package also needs the CUDA and cuDNN that it was built for: install those, "
+            "and put their library folders on `PATH`, or on Linux `LD_LIBRARY_PATH`."
+        )
+        others.insert(0, Fix(cuda))
     yield Verdict(
         title=".NET cannot load the native onnxruntime library",
         explanation="It is missing from the output folder, or something that it depends on is.",

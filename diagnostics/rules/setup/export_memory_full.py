@@ -9,14 +9,13 @@ from diagnostics.facts.signature import Event, Signature
 from diagnostics.fixes.steps import python
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._memory import SAID_FULL
 
 FULL = Signature(
     r"CUDA out of memory", r"DefaultCPUAllocator: (?:can't allocate|not enough) memory"
 )
-_KILLED = Signature(
-    r"\bkilled\b", r"out[ -]of[ -](?:memory|ram)\b", r"\bOOM\b", r"内存不足|内存溢出"
-)
-_MEMORY = Signature(r"\b(?:ram|memory|oom)\b", r"内存")
+_KILLED = Signature(r"\bkilled\b")
+_MEMORY = Signature(r"\b(?:ram|memory|oom)\b", r"内存|显存")
 _EXPORTS = Signature(r"export|conver[ts]|导出")
 _EXPORTER_FRAME = Signature(r"torch[/\\]onnx[/\\]", r"torch\.onnx\.export\(")
 
@@ -24,7 +23,8 @@ _EXPORTER_FRAME = Signature(r"torch[/\\]onnx[/\\]", r"torch\.onnx\.export\(")
 @rule(Cause.OUT_OF_MEMORY)
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(FULL)):
-        if facts.titled(_EXPORTS) and facts.says(_MEMORY) and (said := complaint(facts, _KILLED)):
+        said = complaint(facts, SAID_FULL) or complaint(facts, _KILLED)
+        if said and facts.titled(_EXPORTS) and facts.says(_MEMORY):
             yield _main_memory(said)
         return
     _, found, frames = error.before(12_000).rpartition("Traceback (most recent call last)")

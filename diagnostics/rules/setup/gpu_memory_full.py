@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
+from diagnostics.report import Basis
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._memory import memory_fixes, where
 from diagnostics.rules.setup._reading import (
@@ -23,11 +24,16 @@ FULL = Signature(
 )
 
 
+# Also printed for a cuDNN of the wrong version, but more often for a full GPU.
+_NO_HANDLE = Signature(r"CUDNN_STATUS_INTERNAL_ERROR[^\n]{0,300}cudnnCreate\(")
+
+
 @rule(Cause.OUT_OF_MEMORY, supersedes=[*ON_THE_CPU, "cudnn-not-initialized"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := onnx_error(facts, FULL)):
+    certain = onnx_error(facts, FULL)
+    if not (error := certain or onnx_error(facts, _NO_HANDLE)):
         return
-    at_start = any(call in error.after(400) for call in ("Create", "cudaSetDevice"))
+    at_start = any(call in error.text + error.after(400) for call in ("Create", "cudaSetDevice"))
     yield Verdict(
         title=f"The GPU is out of memory{where(error)}",
         explanation="It was full before the model ran, so other sessions or processes hold it. "
@@ -36,4 +42,5 @@ def check(facts: Facts) -> Iterator[Verdict]:
         else "The weights and the intermediate tensors do not fit beside what else is on it.",
         evidence=[error],
         fixes=memory_fixes(facts, on_gpu=True, crowded=at_start),
+        basis=Basis.CERTAIN if certain else Basis.LIKELY,
     )

@@ -18,6 +18,7 @@ FULL = Signature(
     r"\bbad allocation",
     r"java\.lang\.OutOfMemoryError",
     r"System\.OutOfMemoryException",
+    r"-packages[/\\]+onnx(?:runtime)?[/\\][^\n]*\n(?:[^\n]*\n){1,2}MemoryError",
 )
 _IN_A_BROWSER = Signature(
     r"onnxruntime-web", r"\bwasm", r"transformers\.js", r"Can't create a session"

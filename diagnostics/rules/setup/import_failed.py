@@ -13,6 +13,7 @@ from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._cuda_load import load_failure
 from diagnostics.rules.setup._reading import (
+    bundling,
     machine_of,
     runtime_package,
 )
@@ -25,6 +26,8 @@ FAILED = Signature(
     r"ImportError: \S*(?P<module>onnxruntime)_pybind11_state",
     r"Cannot load (?P<module>onnxruntime)\.capi",
     r"Unable to import dependency (?P<module>onnxruntime)",
+    r"^\s*import (?P<module>onnxruntime)(?: as \w+)?\n(?:[ ^~]*\n)?(?:ImportError|OSError)",
+    r"(?P<module>onnxruntime)[/\\]capi[/\\]_pybind_state\.py[^\n]*\nImportError",
     r"cannot import name \W\w+\W from \W(?P<module>onnx)\.onnx_cpp2py_export",
 )
 _FRAMES = Signature(r"from \.(?P<module>onnxruntime)_pybind11_state import \*")
@@ -57,6 +60,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes=[
             Fix("Uninstall it and install it afresh, best in a new virtual environment.", steps),
             *([VISUAL_CPP] if machine.os == "windows" else []),
+            *bundling(facts),
         ],
         basis=Basis.LIKELY,
     )

@@ -8,21 +8,12 @@ from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Signature
 from diagnostics.report import Basis
 from diagnostics.rules.rule import Verdict, rule
-from diagnostics.rules.setup._memory import memory_fixes
+from diagnostics.rules.setup._memory import KILLED_FOR_MEMORY, SAID_FULL, memory_fixes
 from diagnostics.rules.setup.allocation_failed import FAILED
 
-_OUT_OF_MEMORY = Signature(
-    r"out[ -]of[ -](?:gpu )?(?:memory|v?ram)\b",
-    r"\bOOM(?:\b|Killed)",
-    r"\b(?:not enough|insufficient) (?:gpu )?(?:memory|v?ram)\b",
-    r"(?:显存|内存)(?:不足|不够|溢出|爆)|爆(?:显存|内存)",
-)
-_WHILE_RUNNING = Signature(r"\b(?:infer\w*|session|onnx ?runtime|ort)\b|推理")
+_WHILE_RUNNING = Signature(r"\b(?:infer\w*|session|onnx ?runtime|ort|gpu memory)\b|推理")
 _CREATES_A_SESSION = Signature(r"InferenceSession\(", r"Ort::Session", r"createSession\(")
 _NOT_ALLOCATED = Signature(r"(?:fail\w*|unable) to allocate memory(?P<skip> for requested)?")
-_KILLED = Signature(
-    r"\b(?:ram|memory)\b[^.\n]{0,80}\bkilled\b", r"\bkilled\b[^.\n]{0,80}\b(?:ram|memory|oom)\b"
-)
 _INFERENCE = Signature(r"InferenceSession", r"onnx ?runtime", r"ExecutionProvider", r"onnx\s?推理")
 _SOMETHING_ELSE = Signature(
     r"\bleak",
@@ -36,10 +27,10 @@ _SOMETHING_ELSE = Signature(
 @rule(Cause.OUT_OF_MEMORY)
 def check(facts: Facts) -> Iterator[Verdict]:
     said = (
-        facts.titled(_OUT_OF_MEMORY)
-        or facts.says(_KILLED)
-        or complaint(facts, _OUT_OF_MEMORY, _WHILE_RUNNING)
-        or (facts.find(_CREATES_A_SESSION) and complaint(facts, _OUT_OF_MEMORY))
+        facts.titled(SAID_FULL)
+        or facts.says(KILLED_FOR_MEMORY)
+        or complaint(facts, SAID_FULL, _WHILE_RUNNING)
+        or (facts.find(_CREATES_A_SESSION) and complaint(facts, SAID_FULL))
         or complaint(facts, _NOT_ALLOCATED, _WHILE_RUNNING)
     )
     if facts.is_request or not said or facts.find(FAILED):

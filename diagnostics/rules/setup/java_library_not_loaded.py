@@ -16,6 +16,7 @@ from diagnostics.rules.setup._reading import (
 NOT_LOADED = Signature(
     r"UnsatisfiedLinkError[^\n]{0,400}onnxruntime",
     r"Could not initialize class ai\.onnxruntime",
+    r"No implementation found for \S+ ai\.onnxruntime",
     r"Failed to load onnx-runtime library",
     r"(?:ClassNotFoundException|NoSuchMethodError)[^\n]{0,80}ai[./]onnxruntime",
 )

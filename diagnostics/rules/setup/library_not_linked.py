@@ -12,13 +12,18 @@ from diagnostics.rules.rule import Verdict, rule
 NOT_LINKED = Signature(
     r"(?:undefined reference to|unresolved external symbol|undefined symbol:) \W?_?OrtGetApiBase",
     r"cannot find -lonnxruntime",
+    r"Could not find a package configuration file provided by \Wonnxruntime",
+    r"Cannot open include file: \Wonnxruntime_(?:cxx|c)_api\.h",
     r"onnxruntime_(?:cxx|c)_api\.h\W{1,4}(?:No such file|file not found)",
 )
 
 
+_BUILDS_THE_RUNTIME = Signature(r"\bbuild\.(?:sh|bat) [^\n]*--config(?s:.*)onnxruntime_\w*test")
+
+
 @rule(Cause.INSTALL_BROKEN)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(NOT_LINKED)):
+    if not (error := facts.find(NOT_LINKED)) or facts.find(_BUILDS_THE_RUNTIME):
         return
     cmake = """
         target_include_directories(app PRIVATE ${ONNXRUNTIME_ROOT}/include)

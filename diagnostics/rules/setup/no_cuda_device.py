@@ -24,12 +24,18 @@ _ONLY_ON_THE_HOST = Signature(
     r"nvidia-smi\W? works on the host\W? but (?:not|fails)",
     r"nvidia-smi\W? (?:fails|is not found|(?:does not|doesn't) work) in(?:side)? the container",
 )
+# A container prints these whether or not its program wants a GPU.
+_NOT_GIVEN = Signature(r"NVIDIA Driver was not detected", r"Failed to initialize NVML: Unknown")
+_GPU = Signature(r"\b(?:gpu|cuda)")
 _HIDDEN = Signature(r"""CUDA_VISIBLE_DEVICES\W{0,3}\s?[=:]\s?(?:["']?-1|""|'')""")
 
 
 @rule(Cause.GPU_NOT_VISIBLE, supersedes=ON_THE_CPU)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := onnx_error(facts, NO_DEVICE) or complaint(facts, _ONLY_ON_THE_HOST)):
+    error = onnx_error(facts, NO_DEVICE) or complaint(facts, _ONLY_ON_THE_HOST)
+    if not error and facts.titled(_GPU) and (printed := onnx_error(facts, _NOT_GIVEN)):
+        error = printed.as_description()
+    if not error:
         return
     hidden = facts.find(_HIDDEN)
     unhide = Fix("Unset `CUDA_VISIBLE_DEVICES`, or ask for `CPUExecutionProvider` alone.")

@@ -21,6 +21,7 @@ NOT_LOADED = Signature(
     r"(?:could not be found|routine failed|error: \d+|cannot run %1|did not self-register|"
     r"dlopen)[^\n]{0,200}\s{0,3}[^\n]{0,200}onnxruntime_binding\.node",
     r"onnxruntime_binding\.node(?:[^\n]*\n){0,14}?[^\n]*ERR_DLOPEN_FAILED",
+    r"onnxruntime_binding\.node\W? (?:is |was )?(?:not found|missing)",
 )
 
 

@@ -30,9 +30,8 @@ _RUNTIME = Signature(r"onnx ?runtime", r"ExecutionProvider")
 def check(facts: Facts) -> Iterator[Verdict | Ask]:
     if facts.says(GPU_UNUSED) and facts.find(_RUNTIME) and not facts.find(RAISED):
         yield from _what_would_tell(facts)
-    if not (
-        (shown := cpu_only(facts)) and (facts.says(_WANTS_GPU) or "accel" in shown.text)
-    ) or load_failure(facts):
+    shown = cpu_only(facts)
+    if not (shown and (facts.says(_WANTS_GPU) or "accel" in shown.text)) or load_failure(facts):
         return
     if missing_provider(facts) or "providers=" in shown.text or not (cuda := find_provider("cuda")):
         return

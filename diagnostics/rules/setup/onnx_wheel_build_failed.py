@@ -23,6 +23,7 @@ BUILD_FAILED = Signature(
     rf"Failed to build installable wheels[^\n]{{0,60}}\({_PACKAGE}",
     rf"Building wheel for {_PACKAGE}[^\n]{{0,60}}(?:error|did not run)",
     rf"Running setup\.py install for {_PACKAGE}[^\n]{{0,20}}error",
+    r"pip-(?:install|build)-\w+[/\\]+(?P<package>onnx(?:sim)?)(?:_\w+)?[/\\]+setup\.py\W+line",
     r"(?P<package>onnx(?:sim)?)[-_][^\n]{0,200}\n(?:[^\n]*\n){0,25}?[^\n]*Could not find "
     r"\W?cmake\W? executable",
 )

@@ -10,13 +10,14 @@ from diagnostics.fixes.setup.windows import VISUAL_CPP
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._reading import (
+    bundling,
     machine_of,
     onnx_error,
     runtime_package,
 )
 
 NOT_LOADED = Signature(
-    r"DLL load failed while importing onnxruntime_(?:pybind11_state|genai)",
+    r"DLL load failed wh(?:ile|en) importing onnxruntime_(?:pybind11_state|genai)",
     r"Cannot load onnxruntime\.capi\. Error: \WDLL load failed",
     r"onnxruntime_pybind11_state[^\n]*\n[ ^~]*\n?ImportError: DLL load failed",
     r"Please install the 2019 Visual C\+\+ runtime",
@@ -54,13 +55,13 @@ def check(facts: Facts) -> Iterator[Verdict]:
                 commands.replace_runtime(machine, package, also=package),
             ),
             Fix(
-                "Use 64-bit Python on Windows 10 or later. GPU packages before 1.8 also need their "
-                "CUDA and cuDNN on `PATH` just to be imported."
+                "Use 64-bit Python on Windows 10 or later. GPU packages before 1.8, and "
+                "`onnxruntime-genai-cuda`, also need their CUDA on `PATH` just to be imported."
             ),
         ]
     yield Verdict(
         title="Windows cannot load onnxruntime's native module",
         explanation=explanation,
         evidence=[error],
-        fixes=fixes,
+        fixes=[*fixes[:1], *bundling(facts), *fixes[1:]],
     )

@@ -9,6 +9,7 @@ from diagnostics.fixes.setup import commands
 from diagnostics.fixes.setup.windows import VISUAL_CPP
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._cuda_load import lacks_linked_cuda
 from diagnostics.rules.setup._reading import (
     machine_of,
     runtime_package,
@@ -33,7 +34,7 @@ GUTTED = Signature(
     Cause.INSTALL_BROKEN, supersedes=["import-failed", "package-lacks-api", "package-not-installed"]
 )
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(GUTTED)):
+    if not (error := facts.find(GUTTED)) or lacks_linked_cuda(facts):
         return
     machine = machine_of(facts)
     package = runtime_package(facts)

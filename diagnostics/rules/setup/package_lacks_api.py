@@ -10,6 +10,7 @@ from diagnostics.fixes.setup import commands
 from diagnostics.quoting import code
 from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._cuda_load import lacks_linked_cuda
 from diagnostics.rules.setup._reading import machine_of, runtime_package
 
 _MODULE = r"(?P<package>onnx(?:runtime)?)(?:\.[\w.]+)?"
@@ -26,12 +27,13 @@ _REMOVED_FROM_ONNX = {
     "float32_to_": "1.20",
 }
 _ADDED_TO_RUNTIME = {"preload_dlls": "1.21", "print_debug_info": "1.21"}
+_IN_A_SUBMODULE = Signature(r"(?:named|from) \Wonnx\w*\.", r"cpp2py")
 _CALLER = Signature(r"-packages[/\\]+(?P<package>\w+)[/\\]")
 
 
 @rule(Cause.INSTALL_BROKEN, supersedes=["import-failed", Cause.EXPORT_MISSING_DEPENDENCY])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(_NO_NAME)):
+    if not (error := facts.find(_NO_NAME)) or lacks_linked_cuda(facts):
         return
     name, is_onnx = error["name"], error["package"].lower() == "onnx"
     caller = _CALLER.search(error.before(600).rpartition('File "')[2])
@@ -46,8 +48,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
             evidence=[error],
             fixes=[upgrade_runtime(facts, version)],
         )
-    # In the reporter's own code, an unknown attribute is as likely a slip.
-    elif caller or "attribute" not in error.text or "cpp2py" in error.text:
+    # In the reporter's own code, a name that the top module lacks is as likely a slip.
+    elif caller or _IN_A_SUBMODULE.search(error.text):
         yield _of_another_release(facts, error, "onnx" if is_onnx else runtime_package(facts), user)
 
 

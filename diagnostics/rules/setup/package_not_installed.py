@@ -16,6 +16,7 @@ from diagnostics.rules.setup._reading import (
 NOT_INSTALLED = Signature(
     r"No module named \W{0,2}onnxruntime(?:[^\w.]|$)",
     r"The onnxruntime python package is not installed",
+    r"No package metadata was found for onnxruntime(?:[^\w-]|$)",
     r"No (?:onnxruntime|ONNX ?Runtime) backend found",
 )
 _EXPORTING = Signature(r"^[^\n]*\bexport")

@@ -1,13 +1,15 @@
-"""The title says that an ONNX package cannot be installed or imported, with no known error."""
+"""The reporter says that an ONNX package cannot be installed or imported, with no known error."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
-from diagnostics.facts.signature import Signature
+from diagnostics.facts.prose import complaint, described
+from diagnostics.facts.signature import Event, Signature
 from diagnostics.facts.workload import consumer_named
 from diagnostics.fixes.setup import commands, tables
+from diagnostics.fixes.setup.cuda import jetson_wheel
 from diagnostics.fixes.setup.machine import Machine
 from diagnostics.fixes.setup.windows import VISUAL_CPP
 from diagnostics.report import Basis, Fix
@@ -25,24 +27,36 @@ _SAID = Signature(
     rf"\b{_STEP}(?:ing)? {_PACKAGE} (?:fails|failed|crashes|errors?|segfaults)\b",
     rf"\b(?:error|crash|fail\w*) (?:when|while|on) {_STEP}(?:ing)? {_PACKAGE}"
     r"(?:$| (?:on|in|with) )",
-    rf"\b{_PACKAGE} {_STEP}(?:ation)? (?:fails|failed|failure)",
+    rf"\b{_PACKAGE} {_STEP}(?:ation)? (?:fails|failed|failure|error)",
+    rf"\b{_STEP}(?:ation)? ?error\W+(?:\w+ ){{0,4}}{_PACKAGE}$",
+    rf"\bpip3? {_STEP} {_PACKAGE}\W{{0,3}}(?:错误|报错|失败|ERROR)",
     rf"{_PACKAGE}\s?(?:安装失败|无法安装|安装不上)",
     rf"\b{_PACKAGE} (?:has no|doesn't have an?|does not have an?) wheels?",
 )
+_RETOLD = Signature(
+    r"\b(?P<step>import)(?:ing)? (?P<package>onnxruntime)\b[^.\n]{0,30}"
+    r"(?:segmentation fault|segfault|crash)",
+    r"\bpip3? install \S*?(?P<package>onnxruntime(?:[-_]gpu)?)[^\n]{0,140}"
+    r"(?:not install|n't install|error occurs)",
+)
+_NO_WHEEL = Signature(r"(?:\bno|missing|dropped|not have|n't have) (?:\S+ ){0,4}wheels?\b")
+_OF_A_RELEASE = Signature(r"wheel|missing|install")
+_NAMED = Signature(r"\b(?P<package>onnxruntime(?:-gpu|-directml)?)\b")
 _FROM_SOURCE = Signature(r"from source", r"^\W*build\]")
 
 
 @rule(Cause.INSTALL_BROKEN)
 def check(facts: Facts) -> Iterator[Verdict]:
-    said = facts.titled(_SAID)
-    if not said or facts.is_request or facts.titled(_FROM_SOURCE) or load_failure(facts):
+    titled = None if facts.titled(_FROM_SOURCE) else facts.titled(_SAID)
+    said = titled or complaint(facts, _RETOLD) or _lacks_a_wheel(facts)
+    if not said or facts.is_request or load_failure(facts):
         return
-    machine, package = machine_of(facts), said["package"].lower()
+    machine, package = machine_of(facts), said["package"].lower().replace("_", "-")
     imports = said.get("step").lower() == "import"
     if imports and package == "onnx" and consumer_named(facts):
         return  # It imports a model, not the package.
     yield Verdict(
-        title=f"`{package}` does not fit this Python environment",
+        title=f"`{package}` cannot be {'imported' if imports else 'installed'} in this environment",
         explanation="Its native module is built for certain versions of Python and NumPy, and "
         "certain platforms.",
         evidence=[said.as_description()],
@@ -51,7 +65,16 @@ def check(facts: Facts) -> Iterator[Verdict]:
     )
 
 
+def _lacks_a_wheel(facts: Facts) -> Event | None:
+    said = described(facts, _NO_WHEEL) if facts.titled(_OF_A_RELEASE) else None
+    named = said and facts.says(_NAMED)
+    return replace(said, groups=named.groups) if said and named else None
+
+
 def _to_install(facts: Facts, machine: Machine, package: str) -> Iterator[Fix]:
+    if machine.jetson and package == "onnxruntime-gpu":
+        yield jetson_wheel()
+        return
     spans = tables.wheel_spans(package, platform_of(facts, machine)) or {}
     if span := spans.get(machine.python or 0):
         yield newest_with_wheel(machine, package, span)

@@ -24,6 +24,7 @@ NOT_BUILT = Signature(
     rf"(?:undefined (?:reference to|symbol:?)|unresolved external symbol) \W{{0,2}}{_APPEND}",
     rf"{_APPEND}\W{{0,3}} (?:was not declared|identifier not found|is undefined)",
     r"not compiled with (?P<provider>\w+)(?: ML)? support",
+    r"Please compile ONNX ?Runtime with (?P<provider>\w+)",
     r"Failed to find (?P<provider>\w+) shared provider",
     r"(?P<provider>[A-Za-z]+)ExecutionProvider\W? (?:because its corresponding Cargo feature|"
     r"is not enabled)",

@@ -1,20 +1,27 @@
-"""Releases 1.9 to 1.16.0 refuse to guess the providers when the build has more than one."""
+"""The session was created without `providers`.
+
+Releases 1.9 to 1.16.0 refuse that when the build has more than one. Later ones use the CPU.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.setup import commands
 from diagnostics.fixes.setup.devices import with_providers
 from diagnostics.fixes.steps import literal
-from diagnostics.report import Fix
+from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
+from diagnostics.rules.setup._availability import GPU_UNUSED, session_on_the_cpu
 from diagnostics.rules.setup._reading import (
+    ON_THE_CPU,
     machine_of,
     runtime_package,
 )
+from diagnostics.versions import release
 
 REQUIRED = Signature(
     r"This ORT build has (?P<providers>\[[^\]]{0,300}\]) enabled",
@@ -23,9 +30,20 @@ REQUIRED = Signature(
 )
 
 
-@rule(Cause.PROVIDERS_ARGUMENT_REQUIRED)
+_RETOLD = Signature(
+    r"providers?\W? (?:parameter|argument|param|arg)\W? (?:\w+ ){0,2}(?:required|set|specified)\b",
+    r"(?:required?s?|must|needs?|necessary) (?:to )?(?:explicitly )?(?:set|specify|pass) (?:the )?"
+    r"(?:execution )?\W?providers?\b",
+)
+_REFUSAL = Signature(r"ValueError", r"\b1\.(?:9|1[0-6])\b")
+_BARE_CALL = Signature(r"InferenceSession\([^,()\n]+\)")
+_NAMES_PROVIDERS = Signature(r"providers?\s?=", r"set_providers")
+
+
+@rule(Cause.PROVIDERS_ARGUMENT_REQUIRED, supersedes=["cuda-provider-not-loaded", *ON_THE_CPU])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(REQUIRED)):
+    if not (error := facts.find(REQUIRED) or complaint(facts, _RETOLD, _REFUSAL)):
+        yield from _defaulted_to_the_cpu(facts)
         return
     machine = replace(machine_of(facts), binding="python")
     offered = error.get("providers")
@@ -58,4 +76,22 @@ def check(facts: Facts) -> Iterator[Verdict]:
                 (upgrade,),
             ),
         ],
+    )
+
+
+def _defaulted_to_the_cpu(facts: Facts) -> Iterator[Verdict]:
+    call = facts.find(_BARE_CALL)
+    if not call or facts.find(_NAMES_PROVIDERS) or runtime_package(facts) != "onnxruntime-gpu":
+        return
+    idle = session_on_the_cpu(facts) or complaint(facts, GPU_UNUSED)
+    if not idle or release(facts.environment.onnxruntime or "") < (1, 16, 1):
+        return
+    providers = '["CUDAExecutionProvider", "CPUExecutionProvider"]'
+    advice = "Name the providers wherever a session is created."
+    yield Verdict(
+        title="The session was not asked to use the GPU",
+        explanation="Without `providers`, even `onnxruntime-gpu` runs on the CPU.",
+        evidence=[idle, call],
+        fixes=[with_providers(advice, machine_of(facts), facts.model_name, providers)],
+        basis=Basis.LIKELY,
     )

@@ -9,6 +9,7 @@ from diagnostics.quoting import code
 from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._reading import (
+    bundling,
     machine_of,
 )
 
@@ -18,6 +19,8 @@ _LIBRARY = (
 NOT_FOUND = Signature(
     rf"{_LIBRARY}: cannot open shared",
     rf"Library not loaded: \S*?{_LIBRARY}",
+    rf"(?:找不到|缺少|Failed to load dynamic library)\W{{0,3}}{_LIBRARY}",
+    rf"dlopen failed: library \W[^\n]{{0,40}} not found: needed by \S*{_LIBRARY}",
     rf"{_LIBRARY}\W? (?:was |is )?(?:not found|missing)",
     r"error 126[^\n]{0,300}(?P<library>onnxruntime_providers_shared\.dll)",
     r"ProviderSharedLibrary::Ensure\W+(?:Failed to load library|LoadLibrary failed)",
@@ -33,7 +36,12 @@ def check(facts: Facts) -> Iterator[Verdict]:
         return
     library = error.get("library", "onnxruntime_providers_shared.dll")
     machine = machine_of(facts, error)
-    if library.lower().endswith(".dll"):
+    if machine.os == "android":
+        advice = (
+            "Put the Android build of the library, from the `onnxruntime-android` AAR, into "
+            "`jniLibs` for each ABI that the app runs on. A Linux build does not load there."
+        )
+    elif library.lower().endswith(".dll"):
         advice = "Copy all of the release's DLLs into the same folder as the executable."
     elif library.lower().endswith(".dylib"):
         advice = (
@@ -50,14 +58,11 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes.insert(
             0, Fix("With `load-dynamic`, set `ORT_DYLIB_PATH` to the library's full path.")
         )
-    if facts.environment.binding == "python":
-        fixes.append(
-            Fix("In a frozen application, pass `--collect-all onnxruntime` to PyInstaller.")
-        )
+
     yield Verdict(
         title=f"The loader cannot find {code(library)}",
         explanation="It is searched for when the program runs, not where it was at link time, and "
         "the version in its name must match.",
         evidence=[error],
-        fixes=fixes,
+        fixes=[*bundling(facts), *fixes],
     )

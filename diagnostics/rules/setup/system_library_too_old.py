@@ -1,4 +1,4 @@
-"""The binary needs a newer glibc, libstdc++ or macOS than the system has."""
+"""The binary needs a newer glibc, libstdc++, macOS or Windows than the system has."""
 
 from collections.abc import Iterator
 
@@ -20,18 +20,23 @@ TOO_OLD = Signature(
     r"CXXABI)_[\d.]+)",
     r"onnx[^\n]{0,300}built for (?P<symbol>(?:macOS|Mac OS X) [\d.]+)",
     r"Error (?:loading shared library ld-linux|relocating)[^\n]{0,300}(?P<symbol>onnx)",
+    r"(?P<symbol>api-ms-win-core-[\w-]+\.dll)\W? (?:is |was )?(?:missing|not found)",
+    r"could not be located in the dynamic link library \W?(?P<symbol>KERNEL32\.dll)",
 )
 
 
 @rule(Cause.INSTALL_BROKEN, supersedes=[*ON_THE_CPU, *NOT_LOADED])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(TOO_OLD)):
+    if not ((error := facts.find(TOO_OLD)) and facts.about_onnx):
         return
     symbol = error["symbol"].upper()
     needed = code(error["symbol"])
     if symbol == "ONNX":
         needed = "glibc"
         advice = "Alpine has musl. Use a Debian-based image, such as a `-slim` or `bookworm` tag."
+    elif symbol.endswith(".DLL"):
+        needed = f"a newer {needed}"
+        advice = "Upgrade to Windows 10 or later, or use an older onnxruntime, from before 1.15."
     elif symbol.startswith("MAC"):
         advice = (
             "Upgrade macOS, or use an older onnxruntime: 1.20 needs macOS 13, and 1.24 needs 14."

@@ -36,7 +36,7 @@ _LIBRARIES = Signature(r"tensorrt (?:runtime )?(?:libraries|libs|dlls)\b", r"lib
 _TENSORRT = Signature(r"tensorrt", r"\btrt", r"nvinfer")
 
 
-@rule(Cause.TENSORRT_LIBRARY_MISSING, supersedes=ON_THE_CPU)
+@rule(Cause.TENSORRT_LIBRARY_MISSING, supersedes=[*ON_THE_CPU, "import-failed"])
 def check(facts: Facts) -> Iterator[Verdict]:
     named = onnx_error(facts, NAMED) or complaint(facts, _MENTIONED, ABSENT)
     if not (error := named or facts.find(UNNAMED) or complaint(facts, _LIBRARIES, ABSENT)):
@@ -57,9 +57,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
         title=f"{name} is needed, but TensorRT {has} is installed"
         if is_other
         else f"{name} is not installed, or not on the search path",
-        explanation="The TensorRT provider cannot load "
-        f"{code(error['library']) if named else 'its libraries'}. "
-        "onnxruntime's GPU package lists that provider as available, but does not bring TensorRT.",
+        explanation=f"{code(error['library']) if named else 'One of its libraries'} cannot be "
+        "loaded. TensorRT is a separate download: neither CUDA nor onnxruntime brings it.",
         evidence=[error],
         fixes=[install_tensorrt(machine, version), without_tensorrt(machine, facts.model_name)],
         severity=severity,

@@ -17,6 +17,7 @@ from diagnostics.rules.setup._reading import (
 WRONG_ARCHITECTURE = Signature(
     r"onnx[^\n]{0,400}(?:incompatible|wrong) architecture",
     r"onnx[^\n]{0,300}wrong ELF class",
+    r"onnx[^\n]{0,300}expected \w+ architecture, but was",
     r"onnx[^\n]*\n?[^\n]{0,300}is not a valid Win32 application",
     r"libonnxruntime[^\n]{0,100}(?:file in wrong format|has unexpected e_machine|is 32-bit "
     r"instead of 64-bit)",
@@ -26,6 +27,7 @@ WRONG_ARCHITECTURE = Signature(
 ILLEGAL_INSTRUCTION = Signature(
     r"import onnx\w*\W{0,3}\s+Illegal instruction",
     r"Illegal instruction[^\n]{0,60}(?:import|load)\w* onnx",
+    r"(?:import\w* onnx\w*|onnx\w* is imported)[^.\n]{0,80}Illegal instruction",
 )
 
 

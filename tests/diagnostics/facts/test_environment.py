@@ -133,3 +133,23 @@ SIGNS = [*"\n :=/\\().#|[]-", "1", "12", "3", "9", "535", "8601"]
 def test_any_text_gives_plain_values(text):
     for key, value in environment(text).reported().items():
         assert key == "os" or value.replace(".", "").isdigit()
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "value"),
+    [
+        ("rapidocr-onnxruntime: 1.2.3", "onnxruntime", None),
+        ("I had ORT 1.18.1. After upgrading to ORT 1.19.0 it fails.", "onnxruntime", "1.19.0"),
+        ("Microsoft.ML.OnnxRuntime.Gpu (nuget package version 1.12.0)", "onnxruntime", "1.12.0"),
+        (
+            "git clone -b rel-1.15.1 https://github.com/microsoft/onnxruntime",
+            "onnxruntime",
+            "1.15.1",
+        ),
+        ("CUDA 11.3, cuDNN 8200", "cudnn", "8.2.0"),
+        ("Python => 3.10.4", "python", "3.10.4"),
+        ("OS: Arch", "os", "linux"),
+    ],
+)
+def test_reads_loosely_written_versions(text, key, value):
+    assert getattr(environment(text), key) == value
