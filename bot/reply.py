@@ -48,7 +48,7 @@ def show(thread: Thread, task: Task, result: Result) -> Outcome:
     asked = _VERSION_QUESTION.search(" ".join(report.questions))
     state = before.updated(
         says=says,
-        rule=report.findings[0].rule if report.cause else None,
+        rule=next((x.rule for x in report.findings[:1] if report.cause or not x.aside), None),
         labels=counts_after(thread, labels),
         withdrawn_by=0,
         sections=tags,

@@ -13,7 +13,7 @@ class ReplyState(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     says: Says = "nothing"  # "finding" is a diagnosis that leaves the reporter nothing to do.
-    rule: str | None = None  # The rule behind the cause that it names.
+    rule: str | None = None  # The rule behind the finding that it leads with.
     evidence: str = ""  # A digest of the texts that it was made from.
     links: tuple[str, ...] = ()  # The keys of the links that it was made from.
     quotes: tuple[str, ...] = ()  # Digests of people's quotes of its earlier versions.

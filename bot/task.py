@@ -64,7 +64,7 @@ class Outcome(BaseModel):
     rule: str | None = None  # The rule behind the diagnosis that was given or withdrawn.
 
     def __str__(self) -> str:
-        return f"{self.kind.capitalize()}: {self.reply_url or self.detail}"
+        return f"{self.kind.capitalize()}: {self.reply_url or self.reply or self.detail}"
 
 
 class History(Protocol):

@@ -1,10 +1,12 @@
 from tests.support.issues import (
     LOADING_ERROR,
     SETUP_ERROR,
+    UNKNOWN_ERROR,
     configured,
     reactions,
     said,
     writes,
+    zipped_model,
 )
 
 
@@ -112,6 +114,14 @@ def test_wrong_withdraws_the_diagnosis_and_records_its_rule(service, opened, com
     comment(issue, "/triage rerun", by="maintainer")
     assert "cuDNN 9" in said(issue)[0]
     assert "IR version" not in said(issue)[0]
+
+
+def test_wrong_records_a_finding_that_was_not_named_as_the_cause(service, github, opened, comment):
+    link = github.attach("model.zip", zipped_model("where_bool"))
+    issue = opened(f"{UNKNOWN_ERROR}\n{link}", configured(github, "models: {run: on-command}"))
+    assert ("`Where`" in said(issue)[0], issue.labels) == (True, ["needs-info"])
+    comment(issue, "/triage wrong", by="maintainer")
+    assert service.jobs_of(issue)[-1].rule
 
 
 def test_wrong_needs_a_diagnosis(opened, comment):
