@@ -18,6 +18,7 @@ NO_KERNEL = Signature(
     r"Provider type for (?P<op>\w+) node with name '[^\n]*?' is not set",
     r"not find an implementation for (?:the )?(?:node )?(?P<op>(?-i:[A-Z])\w+) (?:node|op)",
     r"Failed to find kernel for (?:[\w.]+[.:])?(?P<op>(?-i:[A-Z])\w+)",
+    r"Could not find an implementation for (?P<op>(?-i:[A-Z][a-z]+[A-Z])\w+)\W*$",
     r"NOT_IMPLEMENTED\W+(?:for )?(?P<op>(?-i:[A-Z])\w+)\((?P<version>\d{1,3})\)",
 )
 _TYPE_NAMED = Signature(r"the node in the model has the following type \(tensor\((?P<dtype>\w+)\)")

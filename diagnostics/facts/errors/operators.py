@@ -10,7 +10,7 @@ UNKNOWN_OP = Signature(
     r"registered function",
     r"No Op (?:or Function )?registered for \W?(?P<op>[\w:]+)\W? with domain_version of "
     r"(?P<opset>\d{1,3})",
-    r"No Op (?:or Function )?registered for \W?(?P<op>(?-i:[A-Z])\w+)",
+    r"No Op (?:or Function )?registered for \W?(?P<op>(?-i:[A-Z]|[a-z]+_)\w+)",
     r"No schema registered for '(?P<op>\w+)'",
 )
 CHECKER = Signature(r"checker\.ValidationError", r"\bValidationError: No Op")

@@ -18,6 +18,7 @@ UNPARSED = Signature(
     r"Error during import of ONNX model[^\n]*binary protobuf",
     r"File format is not onnx\.ModelProto",
     r"PARSE_FROM: Failed reading onnx file",
+    r"hash of downloaded file \([^)\n]*\.onnx\) does not match",
     r"ONNX(?: model\.|:) Unexpected end of file",
 )
 # Other software prints these too.
@@ -39,7 +40,7 @@ _RETOLD = Signature(
     r"(?:to be |\w+ \S+ or )?(?:corrupt|truncated|damaged|0 ?(?:bytes|KB)|an? (?:git[ -])?lfs)",
     r"\b(?:corrupt(?:ed)?|truncated) \S*(?:onnx|model file)",
     r"onnx\b[^\n]{0,30}\b(?:only|just) 1[23]\d (?:bytes|B)\b",
-    r"(?:模型|onnx)[^\n]{0,6}损坏",
+    r"(?:模型|onnx)[^\n]{0,6}(?:损坏|不完整)",
 )
 
 

@@ -63,7 +63,7 @@ def describe(machine: Machine, plan: Plan) -> Fix:
         steps = [commands.install(machine, *plan.requirements)]
 
     if plan.loading is Loading.PRELOAD:
-        advice += " Then call `preload_dlls()`, without which they are not found."
+        advice += " Then call `preload_dlls()`, so that onnxruntime finds them."
         steps.append(commands.PRELOAD)
     elif plan.loading is Loading.SEARCH_PATH:
         advice += f" Then set `{machine.search_path}` in the shell that starts Python."

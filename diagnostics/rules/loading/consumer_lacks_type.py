@@ -19,14 +19,18 @@ _UNSUPPORTED_TYPE = Signature(
     r"Found unsupported (?:datatype|input type) (?:of )?\(?(?P<dtype>(?-i:[A-Z]+)\d*)",
     r"Unsupported data type: (?P<dtype>(?-i:[A-Z]+)\d*) in function 'getMatFromTensor'",
     r"TensorRT only supports (?P<dtype>UINT8) (?:types )?for (?:network )?(?:inputs?|I/O)",
-    r"(?P<dtype>int64) is not supported\W+[^\n]*webgl",
-    r"webgl[^\n]*(?P<dtype>int64) is not supported",
 )
+_UNSUPPORTED_ON_WEBGL = Signature(
+    r"(?P<dtype>int64) (?:is |type )?not (?:being )?supported",
+    r"webgl[^\n.]{0,40}(?:not|n't) support (?P<dtype>int64)",
+)
+_WEBGL = Signature(r"webgl\b")
 
 
 @rule(Cause.KERNEL_MISSING)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(_UNSUPPORTED_TYPE)) or not facts.about_onnx:
+    on_webgl = facts.find(_UNSUPPORTED_ON_WEBGL) if facts.find(_WEBGL) else None
+    if not (error := facts.find(_UNSUPPORTED_TYPE) or on_webgl) or not facts.about_onnx:
         return
     dtype = onnx_type(error["dtype"])
     to = "int32" if dtype in ("int64", "uint64", "uint32") else "float"
@@ -40,6 +44,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes.append(ToFloat32(dtype))
     elif dtype in INTEGER_TYPES and dtype != to:
         fixes.append(RetypeInputs(dtype, to))
+    if error is on_webgl:
+        fixes.insert(0, Fix('Use `executionProviders: ["wasm"]`, which takes `int64`.'))
     yield Verdict(
         title=f"The consumer does not support {code(spelled(dtype))} values here",
         explanation="The type is valid ONNX, but this version of the consumer cannot import it.",

@@ -49,7 +49,9 @@ _LEFT_BEHIND = Signature(r"\b(?:mov(?:ed|ing)|cop(?:ied|ying)|renam\w+|without|n
 @rule(Cause.EXTERNAL_DATA_MISSING, supersedes=[Cause.MODEL_FILE_NOT_FOUND, "invalid-model"])
 def check(facts: Facts) -> Iterator[Verdict]:
     error = facts.find(_ABSENT) or facts.find(_IN_LOADER) or _retold(facts)
-    if not (error and facts.about_onnx) or error.get("path").endswith(".onnx"):
+    if not error or error.get("path").endswith(".onnx"):
+        return
+    if not (facts.about_onnx or "TensorProto" in error.line):
         return
     name = code(file_name(error["path"])) if error.get("path") else "the data file"
     parser = (

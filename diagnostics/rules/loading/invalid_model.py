@@ -16,7 +16,8 @@ _INVALID = Signature(
 )
 # These say less, so a rule that knows the message ranks higher.
 _REJECTED = Signature(
-    r"\bINVALID_GRAPH : (?:Load model|This is an invalid)",
+    r"\b10 : INVALID_GRAPH\b",
+    r"\bINVALID_GRAPH : Load model",
     r"(?:ErrorCode:|pybind11_state\.)InvalidGraph",
     r"\bORT_INVALID_GRAPH\b",
     r"Bad node spec",

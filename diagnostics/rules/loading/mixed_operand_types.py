@@ -33,7 +33,7 @@ _MIXED = Signature(
 
 @rule(Cause.TYPE_CONSTRAINT, supersedes=["invalid-model", "shapes-do-not-fit"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not (error := facts.find(_MIXED)) or not facts.about_onnx:
+    if not (error := facts.find(_MIXED)) or not (facts.about_onnx or "bound to" in error.text):
         return
     types = [onnx_type(error[group]) for group in ("first", "second") if error.get(group)]
     op = code(error["op"]) if error.get("op") else ""

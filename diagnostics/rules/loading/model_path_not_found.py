@@ -37,6 +37,7 @@ _NOT_FOUND = Signature(
     r"['\"]?(?P<path>[^\s'\"]+\.onnx)(?:$|[\s'\"])",
     r"""['"](?P<path>[^'"\n]+\.onnx)['"] does not exist""",
     r"(?:Error|Exception): (?P<path>\S+\.onnx) is not a file",
+    r"Error\b[^\n]{0,40}?(?P<path>[^\s'\"]+\.onnx)['\"]? (?:is |was )?not found",
     r"(?:Could not|Cannot|Unable to|Failed to) (?:find|locate) (?:the )?(?:model |file )*"
     r"['\"`]?(?P<path>[^\s'\"`]+\.onnx)(?:$|[\s'\"`])",
     r"\b(?:ORT_)?NO_SUCHFILE\b",
@@ -46,6 +47,7 @@ _RETOLD = Signature(
     r"(?P<path>[\w./-]*\w\.onnx)\W{0,2} (?:file |model )?(?:is |was )?"
     r"(?:not found|missing|does(?: not|n't) exist)(?P<skip> (?:an? |the )?(?:in|out)put)?",
     r"(?:(?:cannot|can't|couldn't) find|找不到|缺少)\W{0,3}(?P<path>[\w./-]*\w\.onnx)(?:$|[^\w.])",
+    r"不存在\W{0,3}(?P<path>[\w./-]*\w\.onnx)(?:$|[^\w.])",
     r"(?P<foreign>中文路径|(?:chinese|unicode|non-ascii) (?:characters? in the )?path)[^.\n]{0,30}"
     r"(?:报错|失败|fail|error)",
 )

@@ -30,6 +30,7 @@ from diagnostics.rules.rule import Verdict, rule
 
 _CUT_SHORT = Signature(
     r"NOT_?IMPLEMENTED\W+Could not find an implementation",
+    r"Could not find an implementation for the node",
     r"Unable to get provider associated with provider type\W*$",
 )
 _OP = r"(?P<op>(?-i:[A-Z][a-zA-Z]+))"

@@ -20,7 +20,7 @@ _TOO_NEW = Signature(
     r"opset(?:[ _]version)? (?:of (?:the|your) (?:onnx )?model )?is "
     r"(?P<opset>\d{1,3})\W[^\n]{0,80}?(?:max\w* support\w*|only "
     r"supports?|<=)[^\d\n]{0,40}(?:\d+ ?(?:/|and|or|-|~) ?)?(?P<limit>\d{1,3})",
-    r"Unsupported opset(?: version)?:? (?P<opset>\d{1,3})\b",
+    r"Unsupported (?:onnx opset|opset(?: version)?):? (?P<opset>\d{1,3})\b",
     r"(?P<op>\w+) version (?P<opset>\d{1,2}) is not implemented",
     r"OpsetVersionError\W[^\n]*?(?P<opset>\d{2})",
     r"only supports? (?:onnx )?opset\W{0,3}\d+ ?[-~] ?(?P<limit>\d\d)\b[^\n]{0,40}?\b"

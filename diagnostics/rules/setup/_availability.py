@@ -12,6 +12,7 @@ _NOT_AVAILABLE = Signature(
     rf"Asked to use \W?{_NAME}\W? as an ONNX Runtime execution provider, but the available",
     rf"Asked to use \W?{_NAME}\W?, but \W?onnxruntime-\w+\W? package was not found",
     rf"Unknown Provider Type: {_NAME}",
+    rf"assert \W{_NAME}\W in \S*get_available_providers\(\)[^\n]*\s+[ ^]*\s*AssertionError",
     rf"{_NAME}\W? (?:is |was )?(?:(?:not|no longer) (?:available|found|listed|visible|in )"
     r"|unavailable|missing)",
     rf"(?:cannot|can't|don't|do not) (?:see|find) (?:the )?\W?{_NAME}",
@@ -33,7 +34,7 @@ _CPU_ONLY = Signature(
     r"get_device\(\)[^\n]{0,40}\s{0,3}\W{0,3}(?-i:CPU)\b",
     r"available.providers\S* (?:only (?:\w+ )?|\w+ only )\W?(?:CPU|Azure)",
     r"Available providers: \W(?:AzureExecutionProvider, )?CPUExecutionProvider['\"]",
-    r"only (?:shows|lists|returns|prints) \W{0,3}(?:AzureExecutionProvider\W+(?:and )?)?"
+    r"(?:only (?:shows|lists|returns|prints) |只有)\W{0,3}(?:AzureExecutionProvider\W+(?:and )?)?"
     r"CPUExecutionProvider",
 )
 # ComfyUI prints this at every start, so it is in logs about anything.

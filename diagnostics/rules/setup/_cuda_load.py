@@ -64,6 +64,8 @@ _NOT_LOADED = Signature(
     r"ImportError: (?:CUDA Toolkit \S+|cuDNN \S+) not installed",
     r"PyTorch \S+ uses CUDA \d+\S*, but \S+ is built with CUDA",
     r"Cuda interface not available",
+    r"Require cuDNN \d+\S* and CUDA \d",
+    r"providers_cuda\.dll\W{0,3}(?:error|加载失败|报错)",
     r"register \WCUDAExecutionProvider\W+Failed to load",
 )
 _MENTIONED = Signature(_LIBRARY)
@@ -157,7 +159,9 @@ def load_failure(facts: Facts) -> LoadFailure | None:
     cudnn = onnx_error(facts, _CUDNN_UNAVAILABLE) if has_names else None
     event = named or cudnn or facts.find(_NOT_LOADED) or _bare_error_126(facts)
     event = event or lacks_linked_cuda(facts) or _retold(facts)
-    if not event or not facts.about_onnx or (not named and facts.find(_OTHER_REASON)):
+    if not event or not (facts.about_onnx or facts.find(_REQUIRES)):
+        return None
+    if not named and facts.find(_OTHER_REASON):
         return None
     machine = machine_of(facts, event)
     library = named["library"] if named else ""

@@ -36,7 +36,9 @@ _CARD = Signature(
 _LINUX_BINARY = re.compile(r"\.so\b|/onnxruntime_src/")
 _WINDOWS_BINARY = re.compile(r"\.dll\b|\\onnxruntime\\")
 
-_ONNX_NEARBY = Signature(r"onnx", r"\bort\b", r"OrtException", r"Status Message", r"\bEP Error")
+_ONNX_NEARBY = Signature(
+    r"onnx", r"\bort\b", r"OrtException", r"Status Message", r"\bEP Error", r"execution provider"
+)
 _OTHER_FRAMEWORK = Signature(
     r"dso_loader|Could not load dynamic library|TF-TRT|torch\.(?:cuda\.)?OutOfMemory"
     r"|RuntimeError: (?:CUDA (?:error:|out of|failed with)|cuDNN (?:error|failed))"

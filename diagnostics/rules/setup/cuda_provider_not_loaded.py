@@ -23,15 +23,15 @@ def check(facts: Facts) -> Iterator[Verdict]:
         return
     machine = failure.machine
     error_126 = "Error 126 means that a dependency is missing, not the DLL that it names. "
-    severity = severity_of(facts, failure.event)
+    path = f"`{machine.search_path}`" if machine.os else "`PATH` (`LD_LIBRARY_PATH` on Linux)"
     if failure.build == Build() and (major(machine.cuda) or 12) != 12:
         return  # A machine with an unusual CUDA: see cuda-versions-disagree.
     yield Verdict(
         title="The CUDA provider cannot find its CUDA or cuDNN libraries",
         explanation=f"{error_126 if '126' in failure.event.text else ''}{failure.needs}, with "
-        f"the libraries of both on `{machine.search_path}`. Other major versions do not count.",
+        f"the libraries of both on {path}. Another major version does not work.",
         evidence=[failure.event],
         fixes=failure.fixes,
         basis=Basis.LIKELY,
-        severity=severity,
+        severity=severity_of(facts, failure.event),
     )

@@ -15,11 +15,13 @@ _WHILE_RUNNING = Signature(r"\b(?:infer\w*|session|onnx ?runtime|ort|gpu memory)
 _CREATES_A_SESSION = Signature(r"InferenceSession\(", r"Ort::Session", r"createSession\(")
 _NOT_ALLOCATED = Signature(r"(?:fail\w*|unable) to allocate memory(?P<skip> for requested)?")
 _INFERENCE = Signature(r"InferenceSession", r"onnx ?runtime", r"ExecutionProvider", r"onnx\s?推理")
+_ONNX = Signature(r"\bonnx\b")
+_OTHER_WORK = r"\b(?:train|fine-?tun|export|convert|quantiz|calibrat|compil|build)"
 _SOMETHING_ELSE = Signature(
     r"\bleak",
     r"\bkeeps? (?:growing|increasing|rising)",
-    r"\b(?:train|fine-?tun|export|quantiz|calibrat|compil|build)\w*[^\n]{0,60}(?:memory|OOM)",
-    r"(?:memory|OOM)[^\n]{0,60}\b(?:train|fine-?tun|export|quantiz|calibrat|compil|build)",
+    rf"{_OTHER_WORK}[^\n]{{0,60}}(?:memory|OOM)",
+    rf"(?:memory|OOM)[^\n]{{0,60}}{_OTHER_WORK}",
     r"Tried to allocate",
 )
 
@@ -35,7 +37,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     )
     if facts.is_request or not said or facts.find(FAILED):
         return
-    if not facts.find(_INFERENCE) or facts.find(_SOMETHING_ELSE):
+    if not (facts.find(_INFERENCE) or facts.titled(_ONNX)) or facts.find(_SOMETHING_ELSE):
         return
     yield Verdict(
         title="The model needs more memory than is free",

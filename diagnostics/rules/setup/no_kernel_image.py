@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
+from diagnostics.facts.errors.crash import RAISED, RUNTIME_ERROR
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Event, Signature
-from diagnostics.facts.words import UNSUPPORTED
+from diagnostics.facts.words import FAILS, UNSUPPORTED
 from diagnostics.fixes.setup import tables
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._gpu import fixes_for_gpu, gpu_name
@@ -50,4 +51,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
 
 
 def _retold(facts: Facts) -> Event | None:
-    return complaint(facts, _ARCHITECTURE, UNSUPPORTED, _RUNTIME)
+    unsupported = complaint(facts, _ARCHITECTURE, UNSUPPORTED, _RUNTIME)
+    if unsupported or facts.find(RAISED) or facts.find(RUNTIME_ERROR):
+        return unsupported
+    return complaint(facts, _ARCHITECTURE, FAILS, _RUNTIME) if facts.titled(_ARCHITECTURE) else None

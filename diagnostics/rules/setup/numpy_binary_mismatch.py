@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Event, Signature
+from diagnostics.facts.words import FAILS
 from diagnostics.fixes.setup import commands
 from diagnostics.fixes.setup.cuda import switch_runtime
 from diagnostics.report import Basis, Fix
@@ -20,6 +22,10 @@ MISMATCH = Signature(
     r"numpy\.core\.(?:multiarray|umath) failed to import",
     r"module compiled against (?:API|ABI) version",
     r"import numpy failed",
+)
+_RETOLD = Signature(
+    r"onnx ?runtime[^.\n]{0,30}(?:incompatible|not compatible|n.t work|fails) with numpy ?2",
+    r"numpy ?2[^.\n]{0,20}(?:breaks|broke|incompatible with) onnx ?runtime",
 )
 _NEWER_API = Signature(r"module compiled against API version")
 _BARE_ERROR = Signature(
@@ -59,7 +65,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
 def _bare_error(facts: Facts) -> Event | None:
     stated = facts.environment
     fits = major(stated.numpy) != 1 and release(stated.onnxruntime or "") < (1, 19)
-    return facts.find(_BARE_ERROR) if fits else None
+    if not fits:
+        return None
+    return facts.find(_BARE_ERROR) or (facts.says(FAILS) and complaint(facts, _RETOLD))
 
 
 def _numpy_too_old(facts: Facts, error: Event) -> Verdict:

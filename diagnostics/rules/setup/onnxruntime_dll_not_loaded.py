@@ -19,7 +19,7 @@ from diagnostics.rules.setup._reading import (
 NOT_LOADED = Signature(
     r"DLL load failed wh(?:ile|en) importing onnxruntime_(?:pybind11_state|genai)",
     r"Cannot load onnxruntime\.capi\. Error: \WDLL load failed",
-    r"onnxruntime_pybind11_state[^\n]*\n[ ^~]*\n?ImportError: DLL load failed",
+    r"onnxruntime(?:_pybind11|\.capi\._pybind)_state[^\n]*\n[ ^~]*\n?ImportError: DLL load failed",
     r"Please install the 2019 Visual C\+\+ runtime",
     r"LoadLibrary failed with error 1114",
     r"DLL load failed(?:: [^\n]{0,100}| )(?:when|while|on) (?:I )?import\w* onnxruntime\b",

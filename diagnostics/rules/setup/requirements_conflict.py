@@ -15,12 +15,20 @@ CONFLICT = Signature(
     r"Cannot install [^\n]{0,200}\b(?P<package>onnx(?:runtime(?:-gpu)?)?)==(?P<version>\d[\d.]*)",
     r"depends on (?P<package>onnx(?:runtime(?:-gpu)?)?)[ \t]*$",
 )
+_WARNED = Signature(
+    r"\b(?P<package>onnx(?:runtime(?:-gpu)?)?) (?P<version>\d[\d.]*) (?:requires|has requirement) "
+    r"(?P<other>[\w-]+)[^\n]{0,120} which is incompatible"
+)
+_ABOUT_VERSIONS = Signature(r"conflict|incompatib|dependenc|requirement")
 _GAVE_UP = Signature(r"ResolutionImpossible", r"have conflicting dependencies")
 
 
 @rule(Cause.INSTALL_BROKEN)
 def check(facts: Facts) -> Iterator[Verdict]:
-    if not ((gave_up := facts.find(_GAVE_UP)) and (error := facts.find(CONFLICT))):
+    gave_up = facts.find(_GAVE_UP)
+    # pip only warns of this, in logs about anything.
+    warned = facts.find(_WARNED) if facts.titled(_ABOUT_VERSIONS) else None
+    if not (error := (gave_up and facts.find(CONFLICT)) or (warned and warned.as_description())):
         return
     package = error["package"].lower()
     if not error.get("version"):
@@ -38,7 +46,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     yield Verdict(
         title=f"{package} {error['version']} and another package need different "
         f"versions of {shared}",
-        explanation="No one version satisfies both, so pip installs nothing.",
+        explanation="No one version satisfies both.",
         evidence=[error, gave_up],
         fixes=[
             Fix(

@@ -33,13 +33,18 @@ UNNAMED = Signature(
 )
 _MENTIONED = Signature(_LIBRARY)
 _LIBRARIES = Signature(r"tensorrt (?:runtime )?(?:libraries|libs|dlls)\b", r"libnvinfer")
+_RETOLD = Signature(
+    r"tensorrt ?(?:ep|(?:execution ?)?provider)\W? (?:fail\w* to|cannot|can't|does not|doesn't) "
+    r"(?:be )?load(?:ed)?(?:$|[.,])"
+)
 _TENSORRT = Signature(r"tensorrt", r"\btrt", r"nvinfer")
 
 
 @rule(Cause.TENSORRT_LIBRARY_MISSING, supersedes=[*ON_THE_CPU, "import-failed"])
 def check(facts: Facts) -> Iterator[Verdict]:
     named = onnx_error(facts, NAMED) or complaint(facts, _MENTIONED, ABSENT)
-    if not (error := named or facts.find(UNNAMED) or complaint(facts, _LIBRARIES, ABSENT)):
+    error = named or facts.find(UNNAMED)
+    if not (error := error or complaint(facts, _LIBRARIES, ABSENT) or complaint(facts, _RETOLD)):
         return
     failure = load_failure(facts)
     is_asked_about = facts.titled(_TENSORRT) is not None
