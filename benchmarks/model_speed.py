@@ -47,6 +47,17 @@ def long_model(path: Path, length: int) -> Path:
     return save(model(nodes, *ends), path)
 
 
+def exported_model(path: Path, length: int) -> Path:
+    """With the long names and the recorded shapes that an exporter writes."""
+    names = [f"/model/decoder/layers.{n // 100}/self_attn/Op_{n % 100}" for n in range(length + 1)]
+    values = [value(f"{name}_output_0", F32, "batch", "length", 8) for name in names]
+    nodes = [
+        node("Softmax", before.name, after.name, name=name, axis=-1)
+        for name, before, after in zip(names[1:], values, values[1:], strict=False)
+    ]
+    return save(model(nodes, values[:1], values[-1:], value_info=values[1:-1]), path)
+
+
 def start(argv: list) -> subprocess.Popen:
     quiet = subprocess.DEVNULL
     return subprocess.Popen(argv, stdout=quiet, stderr=quiet, env=ENVIRONMENT)
@@ -106,8 +117,9 @@ def beside_peers(path: Path, peers: Path) -> dict[str, list]:
 
 
 def by_length(folder: Path, *flags: str) -> dict[str, list]:
-    paths = {n: long_model(folder / f"{n}.onnx", n) for n in (3, 10_000, 100_000)}
-    return {f"{n:,} nodes": [*DIAGNOSE, *flags, path] for n, path in paths.items()}
+    paths = {f"{n:,} nodes": long_model(folder / f"{n}.onnx", n) for n in (3, 10_000, 100_000)}
+    paths["100,000 as exported"] = exported_model(folder / "exported.onnx", 100_000)
+    return {name: [*DIAGNOSE, *flags, path] for name, path in paths.items()}
 
 
 def main() -> None:

@@ -88,15 +88,19 @@ def _result(probe: Probe, *, quote: bool = False) -> str:
     if failure is None:
         sizes = f" at {len(passed)} sizes" if len(passed) > 1 else ""
         return f"It loads and runs {where}{sizes}, with {inputs_used(*passed)}."
+    said = f" with {code(essence(failure.message))}" if failure.ending == "error" else ""
+    if failure.inputs == "attached":
+        others = " It runs on made-up ones." * bool(passed)
+        verb = _ENDINGS[failure.ending]
+        return f"It loads {where}, and on the attached inputs it {verb}{said}.{others}"
     is_proven = probe.frozen or probe.bad_index or probe.optimizer_fault or probe.stale_annotations
-    if is_proven or failure.inputs == "attached" or failure.ending == "crashed":
+    if is_proven or failure.ending == "crashed":
         sizes = " at some sizes" if passed else ""
         verb = _ENDINGS[failure.ending]
-        return f"It loads {where}, and running it {verb}{sizes}, with {inputs_used(failure)}."
+        return f"It loads {where}, and on made-up inputs it {verb}{sizes}."
     if passed:
         shapes = listing(f"{name}: {list(shape)}" for name, shape in passed[0].shapes)
         return f"It loads and runs {where} with made-up inputs {shapes}, though not at every size."
-    said = f" with {code(essence(failure.message))}" if failure.ending == "error" else ""
     return (
         f"It loads {where}, but could not be run: on made-up inputs it "
         f"{_ENDINGS[failure.ending]}{said}, which may be the inputs' fault."

@@ -11,9 +11,7 @@ _SOURCE_PLACE = re.compile(
     r"(?:(?<!\S)|(?<=failed:))/\S{1,200}\.(?:cc|h|cu):\d+ "
     r"(?:(?=[^()\n]{0,200}::)[^()\n]{0,200}\(.{0,700}?\) (?:const )?(?:\[with [^]]{0,300}\] )?)?"
 )
-_PREAMBLE = re.compile(
-    r"^\[ONNXRuntimeError\] : \d+ : \w+ : (?:Load model from .{0,300}? failed:)?"
-)
+_PREAMBLE = re.compile(r"\[ONNXRuntimeError\] : \d+ : \w+ : (?:Load model from .{0,300}? failed:)?")
 
 
 def on_release(run: Probe | Trial) -> str:

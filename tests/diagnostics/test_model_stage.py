@@ -102,3 +102,17 @@ def test_two_models_of_one_name_are_told_apart(warm_lab, tmp_path):
     assert names == ["all.zip/fp32/model.onnx", "all.zip/fp16/model.onnx"]
     assert report.findings[0].explanation.endswith("This is about `all.zip/fp16/model.onnx`.")
     assert report.findings[0].fixes[0].verification
+
+
+def test_an_unexplained_failure_on_the_attached_inputs_is_quoted(warm_lab, tmp_path):
+    model = onnx.parser.parse_model(
+        '<ir_version: 8, opset_import: ["": 17]> g (string[n] x) => (float[n] y) '
+        "{y = Cast<to=1>(x)}"
+    )
+    np.savez(tmp_path / "inputs.npz", x=["no number"])
+    paths = [save(model, tmp_path / "m.onnx"), tmp_path / "inputs.npz"]
+
+    outcome = diagnose(paths, Options(trusted=True), warm_lab).models[0].outcome
+
+    assert "on the attached inputs it fails with `" in outcome
+    assert outcome.endswith("It runs on made-up ones.")

@@ -6,6 +6,7 @@ from textwrap import indent
 
 from diagnostics.fixes.repairs.repair import Job, Repair
 from diagnostics.fixes.repairs.script import Edit, data_type, fill, is_one_of, literal, spelled
+from diagnostics.fixes.repairs.to_float32 import ToFloat32
 from diagnostics.fixes.repairs.typed_edit import INFER, inlined
 from diagnostics.quoting import code, listing
 
@@ -64,7 +65,8 @@ class CastAround(Repair):
     def absorb(self, later: Repair) -> Repair | None:
         if isinstance(later, CastAround) and (later.dtype, later.to) == (self.dtype, self.to):
             return replace(self, ops=tuple(dict.fromkeys((*self.ops, *later.ops))))
-        return None
+        is_whole = isinstance(later, ToFloat32) and spelled(later.dtype) == spelled(self.dtype)
+        return later if is_whole else None
 
     def actions(self, job: Job) -> Sequence[Edit]:
         groups: dict[tuple[tuple[int, ...], str], list[str]] = {}

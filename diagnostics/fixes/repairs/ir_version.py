@@ -8,6 +8,11 @@ from diagnostics.fixes.repairs.repair import Job, Repair, Stage
 from diagnostics.fixes.repairs.script import Edit, literal
 
 
+def versions_of(outline: Outline) -> str:
+    opset = f"opset {outline.opset} and " if outline.opset else ""
+    return f"It has {opset}IR version {outline.ir_version}."
+
+
 @dataclass(frozen=True)
 class SetIrVersion(Repair):
     version: int
@@ -22,7 +27,7 @@ class SetIrVersion(Repair):
         return outline.ir_version > self.version
 
     def claim(self, outline: Outline) -> str:
-        return f"It has IR version {outline.ir_version}."
+        return versions_of(outline)
 
     def actions(self, job: Job) -> Sequence[Edit]:
         return [Edit("onnx", f"model.ir_version = {literal(self.version)}")]

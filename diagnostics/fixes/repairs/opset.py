@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from diagnostics.data import limits
 from diagnostics.facts.model import Outline
+from diagnostics.fixes.repairs.ir_version import versions_of
 from diagnostics.fixes.repairs.repair import Job, Repair, Stage
 from diagnostics.fixes.repairs.script import Edit, fill, literal
 
@@ -73,7 +74,7 @@ class ConvertOpset(Repair):
         return outline.opset != self.version
 
     def claim(self, outline: Outline) -> str:
-        return f"It has opset {outline.opset} and IR version {outline.ir_version}."
+        return versions_of(outline)
 
     def actions(self, job: Job) -> Sequence[Edit]:
         inline = job.functions is not False

@@ -2,13 +2,13 @@
 
 import contextlib
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import onnx
-from onnx import inliner
+from onnx import ValueInfoProto, inliner
 from onnx.reference import ReferenceEvaluator
 
 from diagnostics.facts.model import Dimension, Shape
@@ -25,6 +25,7 @@ _UNLIKE = 1e9  # JSON has no infinity.
 
 Feeds = Mapping[str, Any]
 Baseline = Callable[[Feeds], Values]
+_Axis = tuple[str, int]  # An output, and a position in its shape.
 
 
 def compare(asked: Comparison) -> Agreement:
@@ -33,6 +34,7 @@ def compare(asked: Comparison) -> Agreement:
     if asked.baseline == "float32":
         original = in_float32(original)
     agreement, sizes = Agreement(), set()
+    strays, excused = set[_Axis](), set[_Axis]()  # Exporters often misname an output's axes.
     with contextlib.ExitStack() as stack:
         engine = Engine(asked.python, asked.provider, asked.seconds)
         session = stack.enter_context(_load(engine, fixed))
@@ -51,6 +53,8 @@ def compare(asked: Comparison) -> Agreement:
                 continue
             if _is_misdeclared(fixed, actual):
                 agreement = replace(agreement, misdeclared=True)
+            strays |= _stray_axes(original, {**feeds, **actual})
+            excused |= _stray_axes(original, {**feeds, **(expected or {})})
             if in_rows := expected is None and asked.by_rows:
                 expected = _row_by_row(baseline, theirs, actual)
             if expected is None or not any(map(_is_telling, expected.values())):
@@ -67,7 +71,7 @@ def compare(asked: Comparison) -> Agreement:
                 attached=agreement.attached or attached,
                 in_rows=agreement.in_rows or in_rows,
             )
-    return agreement
+    return replace(agreement, misdeclared=agreement.misdeclared or bool(strays - excused))
 
 
 def _load(engine: Engine, model: Skeleton) -> Session:
@@ -185,3 +189,20 @@ def _is_misdeclared(model: Skeleton, actual: Values) -> bool:
         for output in model.proto.graph.output
         if isinstance(actual[output.name], np.ndarray)
     )
+
+
+def _stray_axes(model: Skeleton, values: Values) -> set[_Axis]:
+    """The output axes that are named after an input's dimension, and have another size."""
+
+    def named(declared: Iterable[ValueInfoProto]) -> Iterator[tuple[_Axis, str, int]]:
+        for value in declared:
+            shape = getattr(values.get(value.name), "shape", ())
+            for at, (name, size) in enumerate(
+                zip(graphs.shape_of(value.type) or (), shape, strict=False)
+            ):
+                if isinstance(name, str):
+                    yield (value.name, at), name, size
+
+    fed = {name: size for _, name, size in named(model.proto.graph.input)}
+    outputs = named(model.proto.graph.output)
+    return {axis for axis, name, size in outputs if fed.get(name, size) != size}

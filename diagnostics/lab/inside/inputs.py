@@ -41,6 +41,7 @@ class InputMaker:
         self._types = {value.name: _innermost(value.type) for value in real_inputs(model)}
         self._whole_types = {value.name: value.type for value in real_inputs(model)}
         self._uses = Uses(model)
+        self.flags: dict[str, bool] = {}  # Switches whose values are known.
         self._declared = {
             value.name: shape
             for value in (*model.graph.value_info, *model.graph.output)
@@ -88,7 +89,7 @@ class InputMaker:
             if operand is not None:
                 return np.resize(operand, shape).astype(dtype)
         if element == TensorProto.BOOL:
-            return np.full(shape, not _OFF_BY_DEFAULT.search(name.lower()))
+            return np.full(shape, self.flags.get(name, not _OFF_BY_DEFAULT.search(name.lower())))
         if "mask" in name.lower():
             return np.ones(shape).astype(dtype)
         if "int" in graphs.element_name(element):

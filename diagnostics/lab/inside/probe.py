@@ -105,6 +105,9 @@ class _Prober:
         """The reporter's inputs, the shapes in their error, then the usual sizes."""
         dimensions = self._maker.dimensions
         if self._attached:
+            # Other sizes say something of the reporter's failure only in the same branch.
+            switches = ((n, a) for n, a in self._attached.items() if a.dtype == bool)
+            self._maker.flags = {name: a.item() for name, a in switches if a.size == 1}
             sizes = dimensions.sizes_in({name: a.shape for name, a in self._attached.items()})
             made_up = {} if self._all_attached else self._maker.feeds(sizes)
             yield dimensions.complete(sizes), {**made_up, **self._attached}

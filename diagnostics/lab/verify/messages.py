@@ -34,4 +34,4 @@ class Agreement:
     attached: bool = False  # The reporter's inputs were among those compared.
     in_rows: bool = False  # Some of the baseline's results were put together from single rows.
     random: bool = False  # The baseline does not even agree with itself.
-    misdeclared: bool = False  # The fixed model gives a shape other than the one that it declares.
+    misdeclared: bool = False  # The fixed model gives a shape other than the declared one.

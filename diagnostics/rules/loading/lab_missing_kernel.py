@@ -39,6 +39,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
         release = model.release if failure else judged_release(model, facts)
         basis = Basis.REPRODUCED if failure else predicted_basis(model, release)
         gaps = predicted_gaps(outline, release) if basis else []
+        if unknown := load_failure(model, Cause.OP_UNREGISTERED):
+            gaps = [gap for gap in gaps if f" {gap.use.op} is deprecated" not in unknown.message]
         if failure:
             named = _named_gaps(outline, failure)
             gaps = [*named, *(gap for gap in gaps if gap not in named)]
@@ -63,7 +65,7 @@ def _unnamed(facts: Facts, model: ModelFacts, outline: Outline, failure: Trial) 
     origin = " onnxruntime made that node from one of the model's operators." if is_foreign else ""
     odd = [dtype for dtype in _WIDE_OR_ODD_FLOATS if outline.uses_type(dtype)]
     return Verdict(
-        title=f"onnxruntime has no kernel for a {code(event['op'])} node"
+        title=f"onnxruntime has no kernel for one {code(event['op'])} node"
         if event
         else "onnxruntime does not implement part of this model",
         explanation=f"{reproduced(model, failure)}: {code(essence(failure.message))}.{origin}",

@@ -16,12 +16,12 @@ from diagnostics.facts.signature import Signature
 from diagnostics.fixes.reexport import export_at_opset
 from diagnostics.fixes.repairs.opset import RestampOpset, restamp_is_safe
 from diagnostics.fixes.repairs.repair import Repair
-from diagnostics.model_wording import essence, places
+from diagnostics.model_wording import places
 from diagnostics.quoting import code, listing
 from diagnostics.report import Basis, Evidence, Fix, Severity
 from diagnostics.rules._lab import as_if_pasted, lab_error, loads, outlined, reproduced, upgrade
 from diagnostics.rules.loading._lab_kernels import STANDARD_DOMAINS, kernel_of
-from diagnostics.rules.loading._lab_load import load_failure
+from diagnostics.rules.loading._lab_load import load_failure, refusal
 from diagnostics.rules.rule import Verdict, rule
 
 _HAS_LIBRARY = Signature(r"register_?custom_?ops?_?library", r"onnxruntime[-_.]extensions")
@@ -36,15 +36,10 @@ def check(facts: Facts) -> Iterator[Verdict]:
         uses = [use for use in outline.operators if named and use.op == named["op"]] or unknown
         if uses:
             yield _verdict(facts, model, outline, uses[0], unknown, failure if named else None)
-        elif failure:
-            yield Verdict(
-                title="onnxruntime does not accept one of the model's operators",
-                explanation=f"{reproduced(model, failure)}: {code(essence(failure.message))}.",
-                evidence=[lab_error(model, failure)],
-                fixes=[Fix("Export the model again with a current exporter.")],
-                basis=Basis.REPRODUCED,
-                model=model,
-            )
+        else:
+            title = "onnxruntime does not accept one of the model's operators"
+            export = Fix("Export the model again with a current exporter.")
+            yield from refusal(facts, model, Cause.OP_UNREGISTERED, title, export)
 
 
 def _is_unknown(use: OperatorUse) -> bool:

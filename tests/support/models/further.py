@@ -417,3 +417,13 @@ def function_of_a_newer_opset():
         domains={"local": 1},
         functions=[function],
     )
+
+
+@extra
+def frozen_in_the_other_branch():
+    return model(
+        [branch(node("Flatten", "x", "t"), node("Reshape", "x row", "e"), F32, "batch", 8)],
+        [value("flag", BOOL), value("x", F32, "batch", 8)],
+        [value("y", F32, "batch", 8)],
+        [const("row", [1, 8])],
+    )

@@ -18,6 +18,7 @@ from diagnostics.fixes.repairs.retype_inputs import RetypeInputs
 from diagnostics.fixes.repairs.script import literal
 from diagnostics.fixes.repairs.sort_nodes import SortNodes
 from diagnostics.fixes.repairs.static_shapes import StaticShapes
+from diagnostics.fixes.repairs.to_float32 import ToFloat32
 from tests.support.following import apply, run, session
 from tests.support.models.blocks import (
     I64,
@@ -120,3 +121,8 @@ def test_rules_can_import_every_repair_without_onnx():
         "sys.exit(bool({'onnx', 'onnx_ir', 'numpy'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_converting_the_whole_model_makes_earlier_casts_needless():
+    chain = Chain((CastAround(("Conv",), "double", "float"), BOOL_WHERE))
+    assert chain.then(ToFloat32("float64")).repairs == (ToFloat32("float64"), BOOL_WHERE)

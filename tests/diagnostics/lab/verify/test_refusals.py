@@ -78,3 +78,18 @@ def test_what_the_converter_refuses_is_not_restamped(report_on):
     inputs, outputs = [value("x", F32, 2)], [value("y", F32, 2)]
     proto = model([scatter], inputs, outputs, [const("at", [0, 1])], opset=29)
     assert model_fixes(report_on(proto)) == []
+
+
+def test_a_freed_size_must_end_up_on_the_output_axis_that_is_named_after_it(report_on):
+    proto = model(
+        [
+            node("Reshape", "x halves", "h"),
+            node("Transpose", "h", "t"),
+            node("Reshape", "t row", "y"),
+        ],
+        [value("x", F32, "batch", 8)],
+        [value("y", F32, "batch", 8)],
+        [const("halves", [2, 4]), const("row", [1, 8])],
+    )
+    fixes = model_fixes(report_on(proto))
+    assert not any("float[1," in fix.verification.summary for fix in fixes)

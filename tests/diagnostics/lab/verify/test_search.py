@@ -153,3 +153,13 @@ def test_pasting_the_error_adds_no_second_wording_of_a_fix(warm_lab, tmp_path, c
     _, [pasted, *_], _ = findings_of(warm_lab, path, text=facts.probe.failure.message)
     assert [fix.advice for fix in pasted.fixes] == [fix.advice for fix in alone.fixes]
     assert len(pasted.evidence) > len(alone.evidence)
+
+
+def test_a_free_entry_does_not_swallow_a_second_frozen_size(report_on):
+    proto = model(
+        [node("Reshape", "x rows", "r"), node("Reshape", "r back", "y")],
+        [value("x", F32, "length", "batch", 8)],
+        [value("y", F32, "length", "batch", 8)],
+        [const("rows", [-1, 2, 4]), const("back", [16, 1, 8])],
+    )
+    assert "read its size from `x`" in verified(report_on(proto)).advice
