@@ -13,7 +13,7 @@ from onnx import NodeProto
 from diagnostics.facts.model import FrozenSize, Trial
 from diagnostics.lab.inside import graphs
 from diagnostics.lab.inside.dimensions import Axis, Role, Sizes, names_a_length
-from diagnostics.lab.inside.search import PlainModel
+from diagnostics.lab.inside.plain import PlainModel
 from diagnostics.lab.inside.tracer import ARITHMETIC, Site, Tracer
 
 _MOST_SINGLED_OUT = 3

@@ -6,7 +6,7 @@ from typing import Any
 
 from diagnostics.facts.model import BadIndex, Trial
 from diagnostics.lab.inside import graphs
-from diagnostics.lab.inside.search import PlainModel
+from diagnostics.lab.inside.plain import PlainModel
 from diagnostics.lab.inside.taint import Taint
 
 _INDEXING = {"Gather", "GatherElements", "GatherND", "Scatter", "ScatterElements", "ScatterND"}

@@ -16,7 +16,8 @@ from diagnostics.lab.inside.indices import trace_index
 from diagnostics.lab.inside.inputs import InputMaker, NoInputsError, shapes_of
 from diagnostics.lab.inside.optimizer import annotations_matter, find_drift
 from diagnostics.lab.inside.overflow import find_overflow
-from diagnostics.lab.inside.search import PlainModel
+from diagnostics.lab.inside.plain import PlainModel
+from diagnostics.lab.inside.size_search import working_sizes
 from diagnostics.lab.inside.skeleton import Skeleton, read_model
 from diagnostics.lab.inside.stand_ins import ready_to_probe
 from diagnostics.lab.inside.taint import is_random
@@ -192,7 +193,7 @@ class _Prober:
         plain = self._plain
         if working is None and self._maker.dimensions.groups():
             start = self._maker.plans()[0]
-            if (sizes := plain.working_sizes(start)) is not None:
+            if (sizes := working_sizes(plain, start)) is not None:
                 working = self._run(sizes)
         works = working is not None and working.trial.ok
         is_theirs = first.trial.inputs == "attached"
@@ -206,7 +207,7 @@ class _Prober:
 
     def _trace(self, failing: _Run, working: _Run) -> None:
         # Size 1 broadcasts, so a run at the frozen size itself shows more.
-        searched = self._plain.working_sizes(failing.sizes)
+        searched = working_sizes(self._plain, failing.sizes)
         for works in filter(None, (searched, working.sizes)):
             if traced := trace_dynamic(self._plain, works, failing.sizes, failing.trial):
                 frozen, sizes = traced

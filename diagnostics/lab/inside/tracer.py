@@ -10,7 +10,7 @@ from onnx import NodeProto
 from diagnostics.facts.model import Shape
 from diagnostics.lab.inside import graphs
 from diagnostics.lab.inside.engine import Values
-from diagnostics.lab.inside.search import PlainModel, Stop
+from diagnostics.lab.inside.plain import PlainModel, Stop
 from diagnostics.lab.inside.skeleton import small_array
 
 Target = tuple[int | None, ...]
