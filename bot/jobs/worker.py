@@ -52,6 +52,8 @@ class Worker:
         self._engine = Engine()
         self._stopping = threading.Event()
         self._stopped = threading.Event()
+        # A heartbeat still on its way must not undo a newer announcement, or the worker's leaving.
+        self._announcing = threading.Lock()
         self._is_signalled = False
 
     def run(self) -> NoReturn:
@@ -129,7 +131,9 @@ class Worker:
         return SharedThrottle(self._database, account, caps, partial(require_claim, self._store))
 
     def _announce(self) -> None:
-        self._roster.announce(self._id, self._announcement)
+        with self._announcing:
+            if not self._stopped.is_set():
+                self._roster.announce(self._id, self._announcement)
 
     def _repeat(
         self, chore: Callable[[], None], seconds: float, until: threading.Event | None = None
@@ -166,7 +170,7 @@ class Worker:
         threading.Timer(patience + 4, os._exit, [status]).start()
         self._engine.drain(patience)
         self._stopped.set()
-        with suppress(*DATABASE_ERRORS):
+        with self._announcing, suppress(*DATABASE_ERRORS):
             self._store.release(self._id)
             self._roster.remove(self._id)
         shutil.rmtree(self._folder, ignore_errors=True)
