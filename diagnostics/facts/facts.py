@@ -11,6 +11,7 @@ from diagnostics.facts.signature import Event, Signature
 
 _ONNX = Signature(
     r"onnx",
+    r"\b(?:onxx|oonx|onnnx)\b",  # The usual slips of the hand.
     r"\bort(?:::|\.[a-z]|Exception|Session|Model|Value)|\bORT_[A-Z]|(?-i:\bORT\b)",
     r"ExecutionProvider",
     r"InferenceSession",
@@ -40,7 +41,7 @@ _RUNTIME_FORM_TITLE = Signature(r"^\[Performance\]")
 _RUNTIME_FORM = Signature(r"^#+ Describe the issue$")
 _MODEL_FILE = Signature(
     r"Load model from (?:[^\n]*?[/\\])?(?P<name>\w[\w.+-]*\.onnx) failed",
-    r"(?:^|[\s'\"`(=\[]|[/\\])(?P<name>\w[\w.+-]*\.onnx)(?:$|[\s'\"`),\]:]|\.(?:\s|$))",
+    r"(?:^|[\s'\"`(=\[]|[/\\])(?P<name>\w[\w.+-]*\.onnx)(?:$|[\s'\"`),\]:!]|\.(?:\s|$))",
 )
 _MODULES_NAMED_ONNX = {"torch", "transformers", "optimum", "ai", "org", "paddle", "exporters"}
 

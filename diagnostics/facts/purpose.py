@@ -25,6 +25,9 @@ _DISCUSSION = Signature(
     _TAGS + r"(?:proposal|rfc|tracking|tracker|umbrella|epic|meta|roadmap|announce\w*|"
     r"refactor|chore)\s*[]:]",
     _TAGS + r"(?:(?:re)?design|refactor|deprecate|release (?:notes|plan|checklist)|changelog)\b",
+    # A commit's subject: its author has the cause already.
+    r"^\W*(?:fix|chore|refactor|perf|test|ci|build|revert)\([^)\n]+\)!?:",
+    r"\b(?:release|launch|QA) check-?list\b",
     r"\b(?:tracking|umbrella) issue\b|\btypos?\b|\bfaq\b",
     # A project's own tests.
     r"^(?-i:DISABLED) test|\bflak(?:y|e|iness)\b[^\n]*\b(?:tests?|ci)\b|\btests?\b[^\n]*\bflak",
@@ -41,6 +44,12 @@ _DISCUSSION = Signature(
     r"^\W*(?:add (?:\w+ )?(?:validation|check)|validate|(?:raise|throw) an? |fail (?:early|fast))",
     r"^\W*clarif(?:y|ication)\b[^\n]*\b(?:behaviou?r|spec\w*|semantics|docs?)\b",
 )
+_NAMES_A_CHANGE = Signature(r"^\W*fix(?:es)?\b")
+_DESCRIBES_A_CHANGE = Signature(r"\bthis (?:PR|pull request|patch|commit)\b")
+_NAMES_A_RELEASE = Signature(
+    r"^\W*(?:prepare (?:the |for )?)?(?:release v?\d[\w.-]*|v?\d[\w.-]* release)\W*$"
+)
+_OPEN_TASKS = Signature(r"^\W*\[ \] ")
 _ASKS_IF_INTENDED = Signature(r"\b(?:intended|intentional|by design)\b")
 _LOG = r"(?:warn(?:ing)?s?|logs?|logging|logger|messages?|spam|verbos\w+)"
 _HIDE = (
@@ -73,6 +82,7 @@ _TASK_OR_QUESTION = Signature(
     r"integrate|evaluate|sharing|announcing|i made|benchmark results)\b",
     r"^\W*(?:improve|optimi[sz]e|speed up)\b[^\n]*\b(?:kernel|implementation)",
     r"^\W*(?:does|do|is|are|will)\b[^\n]*\b(?:support\w*|available|possible|planned)\b",
+    r"^\W*should (?:we\b|[^\n]*\bdefault\b)",
     r"^\W*(?:any|is there|where (?:can|to|is)|can (?:i|you|we) (?:use|get|share|provide))\b",
     r"\bhow (?:\w+ ){1,2}(?:measure|profile|benchmark|set|configure|interpret|parse|decode)\b",
     r"\bsupport\W*$|\bin (?:the|your) paper\b|能否提供|是否支持|有没有计划|是否有计划",
@@ -92,7 +102,7 @@ HAS_TRIED = Signature(
 
 def read_purpose(facts: "Facts") -> Purpose:
     is_curious = facts.titled(_ASKS_IF_INTENDED) and not facts.titled(_GOES_WRONG)
-    if facts.titled(_DISCUSSION) or is_curious or _only_wants_quiet(facts):
+    if facts.titled(_DISCUSSION) or is_curious or _is_own_work(facts) or _only_wants_quiet(facts):
         return Purpose.DISCUSSION
     if facts.titled(_REQUEST_TAG) or facts.find(_REQUEST_FORM):
         return Purpose.REQUEST
@@ -101,6 +111,13 @@ def read_purpose(facts: "Facts") -> Purpose:
     is_neutral = facts.titled(_TASK_OR_QUESTION) or facts.find(_PLAN_FORM)
     went_wrong = facts.titled(FAILS) or facts.titled(_GOES_WRONG) or facts.written(HAS_TRIED)
     return Purpose.ENQUIRY if is_neutral and not went_wrong else Purpose.PROBLEM
+
+
+def _is_own_work(facts: "Facts") -> bool:
+    """A change that is described, or the tasks for a release."""
+    if facts.titled(_NAMES_A_CHANGE):
+        return facts.written(_DESCRIBES_A_CHANGE) is not None
+    return bool(facts.titled(_NAMES_A_RELEASE) and facts.find(_OPEN_TASKS))
 
 
 def _only_wants_quiet(facts: "Facts") -> bool:

@@ -24,7 +24,8 @@ from diagnostics.facts.words.results import (
     SOMETHING_IS_OFF,
     TWO_SCORES,
 )
-from diagnostics.facts.words.speed import SLOW, SPEED_TOPIC, TIMING, TWO_TIMES
+from diagnostics.facts.words.speed import LEAVES_THE_GPU, SLOW, SPEED_TOPIC, TIMING, TWO_TIMES
+from diagnostics.facts.workload import is_half_on_core_ml
 
 _FRAMEWORK = Signature(
     r"torch|tensorflow|tf2onnx|keras|paddle|sklearn|scikit|lightgbm|xgboost|"
@@ -66,6 +67,8 @@ _BETWEEN_RELEASES = Signature(
     r"\b(?:in|since) (?:onnxruntime |ort )?v?1\.\d\d(?:\.\d)?\W*$",
 )
 _NEGLIGIBLE = Signature(r"\b(?:negligible|except|apart from)\b")
+_ON_THE_CPU_INSTEAD = Signature(LEAVES_THE_GPU)
+_ONLY_IN_PART = Signature(r"\b(?:nodes?|ops?|operators?|layers?|parts?)\b")
 _WHOLE_LINE = Signature(r"^[^\n]+")
 _QUANTIZING = Signature(r"\bquantiz(?:ed|ation|ing|e_)")
 
@@ -90,7 +93,7 @@ def wrong_since_conversion(facts: Facts) -> Event | None:
 @once_per_report
 def slowness(facts: Facts) -> Event | None:
     """A sentence that calls a running model slow."""
-    if not model_runs(facts):
+    if not model_runs(facts) or _left_the_gpu(facts):
         return None
     wrong = described(facts, NOT_FINITE) or _wrong_results(facts)
     if slow := described(facts, SLOW):
@@ -103,9 +106,15 @@ def slowness(facts: Facts) -> Event | None:
     return described(facts, TWO_TIMES) if facts.titled(_ONNX_SIDE) else None
 
 
+def _left_the_gpu(facts: Facts) -> bool:
+    """The whole model runs on the CPU, so its speed is a symptom of the set-up."""
+    said = described(facts, _ON_THE_CPU_INSTEAD)
+    return said is not None and not _ONLY_IN_PART.search(sentence_of(said))
+
+
 def _blames_a_library(facts: Facts) -> bool:
     """One operator, pass or release is said to miscompute. Only a run can confirm such a bug."""
-    if comes_and_goes(facts) or facts.titled(_BETWEEN_RELEASES):
+    if comes_and_goes(facts) or facts.titled(_BETWEEN_RELEASES) or is_half_on_core_ml(facts):
         return True
     title = facts.titled(_WHOLE_LINE)
     if not title or facts.titled(_ORIGINAL) or facts.titled(_QUANTIZING):

@@ -24,6 +24,8 @@ TENSORRT = Signature(
     r"trtexec|\btrt\b|onnx2trt|tensorrt(?:Execution| (?:engine|ep|fp16|model)\b)|(?:to|in|with|"
     r"on) tensorrt"
 )
+_CORE_ML = Signature(r"\bcore ?ml", r"neural engine")
+_OVERFLOW = Signature(r"overflow|65504")
 _CONSUMERS = (
     *("TensorRT", "OpenCV", "OpenVINO", "RKNN", "TVM", "ncnn", "MNN", "SNPE", "Barracuda"),
     *("Sentis", "tract", "wonnx", "Hailo", "MIGraphX", "nncase", "Tengine", "onnx2tf", "Caffe2"),
@@ -70,6 +72,12 @@ def is_quantized(facts: Facts) -> bool:
 
 def is_half_precision(facts: Facts) -> bool:
     return bool(facts.says(HALF_WORDS) or facts.find(_HALF_CONVERSION))
+
+
+def is_half_on_core_ml(facts: Facts) -> bool:
+    """Core ML converts a model again, with float16 bugs of its own that look like an overflow."""
+    is_named = facts.titled(_CORE_ML) or described(facts, _CORE_ML, HALF_WORDS)
+    return bool(is_named and is_half_precision(facts) and not facts.says(_OVERFLOW))
 
 
 @once_per_report

@@ -13,6 +13,7 @@ _EXPORTER = Signature(
     r"(?P<name>ultralytics|\byolo export)",
     r"(?P<name>tf2onnx|skl2onnx|onnxmltools|paddle2onnx|optimum)",
 )
+_PYTORCH = Signature(r"torch", r"aten::", r"Exporting the operator")
 _OPSET_OPTIONS = {
     "ultralytics": 'model.export(format="onnx", opset={})',
     "yolo export": "yolo export format=onnx opset={}",
@@ -40,7 +41,9 @@ def export_at_opset(facts: Facts, opset: int) -> Fix:
     option = _OPSET_OPTIONS.get(
         _exporter(facts), f"torch.onnx.export(..., opset_version={{}}{legacy})"
     )
-    return Fix(f"Export the model again at opset {opset}, as in {code(option.format(opset))}.")
+    is_known = _exporter(facts) or facts.find(_PYTORCH)
+    example = f"{', as in' if is_known else '. In PyTorch, that is'} {code(option.format(opset))}"
+    return Fix(f"Export the model again at opset {opset}{example}.")
 
 
 def export_dynamic(facts: Facts, name: str, axes: Iterable[int]) -> Fix:

@@ -14,6 +14,7 @@ _NPM_PACKAGE = Signature(r"\bonnxruntime-(?P<build>web|node|react-native)\b")
 _NUGET_PACKAGE = Signature(r"\bMicrosoft\.ML\.OnnxRuntime\.(?P<build>Gpu|DirectML|QNN)\b")
 _NUGET_BUILDS = {"gpu": ".Gpu", "directml": ".DirectML", "qnn": ".QNN"}
 _TRITON = Signature(r"\btriton ?(?:server|inference|model)", r"onnx runtime error \d+:")
+_FLUTTER = Signature(r"\bflutter[ _](?:plugin|package|onnx)", r"package:\w*onnx\w*/")
 _TRANSFORMERS_JS = Signature(r"@xenova/transformers", r"\btransformers\.js\b")
 
 
@@ -23,6 +24,8 @@ def upgrade_runtime(facts: Facts, first: str | None = None) -> Fix:
     advice = f"Upgrade onnxruntime {target}."
     if facts.find(_TRITON):
         return Fix(f"Upgrade onnxruntime {target}, by moving to a newer Triton container.")
+    if facts.find(_FLUTTER):
+        return Fix(f"{advice} The Flutter plugin brings its own, so upgrade or replace that.")
     match facts.environment.binding:
         case "csharp":
             package = "Microsoft.ML.OnnxRuntime" + _NUGET_BUILDS.get(

@@ -49,6 +49,7 @@ _CLUES = (
                 for name in ("onnxruntime", "onnx", "torch", "numpy")
             ),
             r"^(?P<onnxruntime>1\.\d+\.\d+) (?:[CG]PU )?\[.\w+ExecutionProvider",
+            r"^\W*nvidia[ \t:]+(?P<driver>[3-7]\d\d\.\d{2,3}(?:\.\d\d)?)[ \t]*$",
             rf"^Name: onnxruntime(?:-gpu)? Version: (?P<onnxruntime>{_V})",
             r"^#+ ONNX Runtime Version or Commit ID [^\n#]*?\b(?P<onnxruntime>1\.\d+(?:\.\d+)?)",
         ),

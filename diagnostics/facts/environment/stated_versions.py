@@ -57,6 +57,9 @@ _IN_OTHER_ORDERS = {
     key: Signature(
         rf"\bversion (?P<version>{version}) of {names[0]}\b",
         rf"(?:from {names[0]}|{names[0]} from) v?{version} to v?(?P<version>{version})",
+        # A project's pin. The reporter's own is more often the release that works.
+        rf"\b(?:requirements\S*|project|you) pins? \W?{names[0]}\W? (?:to|at) \W?"
+        rf"(?P<version>{version})",
     )
     for key, (names, version) in _PRODUCTS.items()
     if key in ("onnxruntime", "torch", "cuda")
@@ -69,6 +72,9 @@ _NOT_INSTALLED_BEFORE = re.compile(
     r"|prior to|before|(?:works?|worked|working|fine|ok|ran)(?: \w+)? (?:with|on|in|under)"
     r"|, for)\W{1,4}$",
     re.IGNORECASE,
+)
+_FAILS_WITH = re.compile(
+    r"(?:stop(?:s|ped)|not|n't|no longer) work\w* (?:with|on|in|under)\W{1,4}$", re.IGNORECASE
 )
 _NOT_INSTALLED_AFTER = re.compile(
     r"\.\*|\+(?![a-z0-9])|\W{0,3}(?:(?:or|and) (?:later|newer|higher|above|up)|is required"
@@ -111,7 +117,8 @@ def _weigh(key: str, event: Event) -> Weight | None:
     opens_line = bool(_LINE_OPENING.fullmatch(before))
     if _is_something_else(key, event, before, after):
         return None
-    if _NOT_INSTALLED_BEFORE.search(before[-60:]) or _NOT_INSTALLED_AFTER.match(after):
+    is_another = _NOT_INSTALLED_BEFORE.search(before[-60:]) and not _FAILS_WITH.search(before)
+    if is_another or _NOT_INSTALLED_AFTER.match(after):
         return None
     if event.get("below"):
         is_label = opens_line or "__version__" in filler

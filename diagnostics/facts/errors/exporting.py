@@ -15,9 +15,10 @@ _EXPORTER_AT_WORK = Signature(
     r"ONNX:? (?:starting export|export failure)",
 )
 _CONVERTS = r"export|conver[ts]|\bsav(?:e|ing)|导出|转|保存|변환|変換"
+_ONNX = r"(?:onnx|onxx|oonx|onnnx)"
 _EXPORT_NAMED = Signature(
-    rf"(?:{_CONVERTS})[^\n]{{0,60}}onnx",
-    rf"onnx[^\n]{{0,40}}(?:{_CONVERTS})",
+    rf"(?:{_CONVERTS})[^\n]{{0,60}}{_ONNX}",
+    rf"{_ONNX}[^\n]{{0,40}}(?:{_CONVERTS})",
     r"(?:2|to_|get an? |to (?:an? )?|->\s*)onnx",
 )
 _RUNS_THE_RESULT = Signature(

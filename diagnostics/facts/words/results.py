@@ -97,7 +97,8 @@ SOMETHING_IS_OFF = Signature(
 FINDS_NOTHING = Signature(
     r"\b(?:no|zero|empty) (?:detections?|boxes|bounding boxes|objects)\b",
     r"\bdetects? nothing|\bnothing (?:is |gets )?(?:\w+ )?(?:detected|found)|(?:not|n't|"
-    r"no longer) detect",
+    r"no longer) detect(?P<skip> (?:(?:the|an?|my|that|when|if) )*(?:\w+ )?(?:models?|files?|gpus?|"
+    r"cuda|cudnn|devices?|drivers?|providers?|librar\w+|versions?|sizes?|shapes?|opsets?)\b)?",
     r"\b(?:confidences?|scores?|outputs?|results?|probabilities)\b[^.\n]{0,30}\b(?:is|are|as|all|"
     r"always|becomes?) (?:0|zeros?)(?:[^.\d]|\.\s|$)",
     r"\bonly zeros\b|\b(?:scores?|confidences?) (?:is|are) (?:too|very) (?:small|low)\b",

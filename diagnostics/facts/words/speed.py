@@ -32,6 +32,10 @@ SLOW = Signature(
     r"速度[^\n]{0,12}(?:不如|下降|没有|一样)",
     r"느리|遅い|медленн|\blent[oae]\b|langsam",
 )
+# The program's doing: a reporter who "switched to the CPU" chose to.
+LEAVES_THE_GPU = (
+    r"\b(?:switches|reverts|defaults|drops|falls)(?: back| over)? to (?:the )?(?:\w+ ){0,2}cpu\b"
+)
 TWO_TIMES = Signature(
     r"\d ?(?:ms|fps|毫秒)(?:[^a-z][^\n]{0,60})\d ?(?:ms|fps|毫秒)",
     r"\btakes? \d+(?:\.\d+)? ?(?:x|times)\b",

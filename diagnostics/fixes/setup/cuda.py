@@ -9,7 +9,7 @@ from diagnostics.fixes.setup.machine import Build, Machine
 from diagnostics.fixes.setup.solver import Loading, Plan
 from diagnostics.fixes.setup.tables import Release
 from diagnostics.fixes.steps import shell
-from diagnostics.quoting import join_words
+from diagnostics.quoting import code, join_words
 from diagnostics.report import Fix, Step
 from diagnostics.versions import major
 
@@ -21,21 +21,31 @@ _TOOLKITS = {
 }
 
 
-def cuda_fixes(machine: Machine, build: Build, *, lacks_only_cudnn: bool = False) -> list[Fix]:
-    """The ways to give a runtime the CUDA and cuDNN that it needs, the smallest change first."""
+def cuda_fixes(
+    machine: Machine, build: Build, *, lacks_only_cudnn: bool = False, library: str = ""
+) -> list[Fix]:
+    """The ways to give a runtime the CUDA and cuDNN that it needs, the smallest change first.
+
+    `library` is the file of the CUDA toolkit that was not found.
+    """
     if machine.jetson:
         return [jetson_wheel(), build_from_source(machine)]
+    has_toolkit = bool(build.cuda) and build.cuda == major(machine.cuda)
+    if library and has_toolkit:
+        system: Fix | None = _expose_toolkit(machine, build.completed(), library)
+    else:
+        system = system_libraries(machine, build)
     fixes: list[Fix | None] = []
     if tables.is_newer_than_tables(machine.onnxruntime):
         fixes.append(_beyond_the_tables(machine))
     if machine.binding == "python":
         plans = solver.solve(machine, build, lacks_only_cudnn=lacks_only_cudnn)
         fixes += [describe(machine, plan) for plan in plans]
-        fixes += [_build_for_cudnn_8(machine, build), system_libraries(machine, build)]
-    elif build.cuda and build.cuda == major(machine.cuda):
-        fixes += [system_libraries(machine, build), _build_for_cudnn_8(machine, build)]
+        fixes += [_build_for_cudnn_8(machine, build), system]
+    elif has_toolkit:
+        fixes += [system, _build_for_cudnn_8(machine, build)]
     else:
-        fixes += [other_package(machine, major(machine.cuda)), system_libraries(machine, build)]
+        fixes += [other_package(machine, major(machine.cuda)), system]
     return [fix for fix in fixes if fix] or [update_driver(machine, build.cuda)]
 
 
@@ -117,6 +127,25 @@ def system_libraries(machine: Machine, build: Build) -> Fix | None:
         commands.prepend_library_path(f"{folder}/lib64"),
     )
     return Fix(f"{advice} With NVIDIA's apt repository:", steps)
+
+
+def _expose_toolkit(machine: Machine, build: Build, library: str) -> Fix:
+    """The right toolkit is there, and the loader does not see one of its libraries."""
+    advice = f"Put the folder that holds {code(library)}"
+    if machine.os == "windows":
+        advice += r" (usually `%CUDA_PATH%\bin`) on `PATH`, and restart the app."
+    else:
+        advice += (
+            f" (usually `/usr/local/cuda/lib64`) on `{machine.search_path}`, or register it with "
+            "`ldconfig`."
+        )
+    advice += f" If the file is nowhere, install all of CUDA {build.cuda}'s libraries."
+    if build.cudnn and major(machine.cudnn) != build.cudnn:
+        advice += f" cuDNN {build.cudnn}, a separate download, must be found in the same way."
+    if machine.container and build.cuda in _TOOLKITS and Build(build.cuda).completed() == build:
+        image = _TOOLKITS[build.cuda][1]
+        advice += f" In a container, the simplest way is to start from `{image}`."
+    return Fix(advice)
 
 
 def other_package(machine: Machine, cuda: int | None) -> Fix | None:

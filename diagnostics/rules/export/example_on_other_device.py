@@ -30,13 +30,13 @@ def check(facts: Facts) -> Iterator[Verdict]:
         return
     fixes = [
         Fix(
-            "Put both on the same device. The CPU is simplest: export `model.cpu()` with "
-            "`example.cpu()`. Or move the input with "
-            "`example.to(next(model.parameters()).device)`."
+            "Export on the CPU, so that everything is on the same device: pass `model.cpu()`, and "
+            "call `.cpu()` on every tensor of the example input."
         ),
         Fix(
-            "If they already are, look for a tensor that `forward` creates without "
-            "`device=x.device`, or export with `do_constant_folding=False`."
+            "To stay on the GPU, move the example there with `.to(device)`. If it is there "
+            "already, look for a tensor that `forward` creates without `device=x.device`, or "
+            "export with `do_constant_folding=False`."
         ),
     ]
     if facts.find(FOLDING):
@@ -47,8 +47,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
     yield Verdict(
         title="The export mixes tensors on the CPU with tensors on the GPU",
         explanation=(
-            "The exporter runs the model once on the example input. The ONNX file does not record "
-            "the device."
+            "Either the model and its example input are on different devices, or the export makes "
+            "a CPU tensor of its own, as it does for a size or a constant. The ONNX file does not "
+            "record the device."
         ),
         evidence=[error],
         fixes=fixes,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.data import exporters
+from diagnostics.facts.errors.imports import is_wanted_for_an_export, runtime_tool, was_survived
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.exporting import install, use_torchscript
@@ -40,6 +41,12 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(MISSING)):
         return
     module = error["module"].lower()
+    if "No module" in error.text:
+        is_shared = module == "onnx" or (module == "onnx_ir" and runtime_tool(error))
+        if is_shared and not is_wanted_for_an_export(facts, error):
+            return  # See package-not-installed.
+        if was_survived(facts, error, module):
+            return
     if "No module" not in error.text and "Module" not in error.text:
         error = error.as_description()  # Exporters also say this of what they can do without.
     name = "optimum" if module.startswith("optimum") else module.replace("_", "-")

@@ -11,6 +11,7 @@ from diagnostics.report import Fix
 from diagnostics.rules.rule import Verdict, rule
 
 NOT_A_TENSOR = Signature(
+    r"JIT inputs/outputs\.[^\n]{0,120}But got unsupported type (?P<type>[\w.]*\w)",
     r"received an input of unsupported type:? '?(?P<type>[\w.]*\w)",
     r"supported as JIT inputs(?:/outputs)?,? but got '?(?P<type>[\w.]*\w)",
     r"Only tuples, lists and Variables (?:are )?supported as JIT inputs",

@@ -15,6 +15,9 @@ CHECKPOINT = Signature(
     r"state_dict|train)'",
     r"Expected `mod` to be an instance of `torch\.nn\.Module`",
 )
+# An input or an output can be an OrderedDict too, so this needs a checkpoint in the report.
+MOVED = Signature(r"OrderedDict' object has no attribute '(?:to|cuda|half|fuse|parameters)'")
+WEIGHTS_FILE = Signature(r"\.(?:pth?|ckpt)\b", r"torch\.load\(")
 OTHER_OBJECT = Signature(r"'(?P<type>[\w.]+)' object has no attribute '(?:training|modules)'")
 # The second is how early releases failed on it.
 PARALLEL = Signature(
@@ -28,7 +31,8 @@ COMPILED = Signature(
 
 @rule(Cause.EXPORT_BAD_INPUT, supersedes=["graph-capture-failed"])
 def check(facts: Facts) -> Iterator[Verdict]:
-    if error := export_error(facts, CHECKPOINT):
+    moved = export_error(facts, MOVED) if facts.find(WEIGHTS_FILE) else None
+    if error := export_error(facts, CHECKPOINT) or moved:
         given = "a checkpoint's weights"
         advice = (
             "Build the model from its class, load the weights with "

@@ -59,9 +59,11 @@ def _for_torchscript(facts: Facts, op: str) -> tuple[str, list[Fix]]:
             upgrade,
             rewrite(op),
         ]
-    if op.startswith("lift_fresh"):  # It needs no translation: later releases drop it.
-        upgrade = Fix("Upgrade PyTorch.", (install(facts, "torch", upgrade=True),))
-        return "It stands for a `torch.tensor(...)` call in `forward`.", [upgrade, rewrite(op)]
+    if op.startswith("lift_fresh"):  # The reporter's code has no call of this name.
+        return "It stands for a `torch.tensor(...)` call in `forward`.", [
+            use_dynamo(facts, "stores such a tensor as a constant"),
+            rewrite(op),
+        ]
     measured = f"torch {exporters.measured_torch()}"
     explanation = (
         f"The TorchScript exporter has none up to {measured}, so a higher opset does not help."

@@ -39,11 +39,22 @@ STUCK = Signature(
     r"(?:\w+ ){0,2}export",
     r"只有[^\n]{0,16}(?:导出|转换|2onnx)[^\n]{0,16}(?:正确|正常|对|一致)",
     r"\bchanging the (?:\w+ )?input has no effect|\bbecomes? (?:a )?constant (?:after|in|when)\b",
+    r"\btrace[sd] (?:\S+ ){0,3}(?:as|into) (?:a )?constants?\b",
     r"\balways (?:returns?|gives?|outputs?) the \w+ of the (?:dummy|example)",
 )
 TRACED = Signature(r"torch", r"导出", r"\btrac(?:e|ed|ing|er)")
+CONTROL_FLOW = Signature(r"\b(?:branch(?:es)?|loops?|control flow|if[ -](?:statement|else))\b")
 OTHER_TOOL = Signature(r"simplif|onnxsim|onnxslim|optimi[sz]er")
 ABOUT_WARNING = Signature(r"TracerWarning|trace to be incorrect|warning|警告")
+KEEP_A_TENSOR = Fix(
+    "Keep the value a tensor: remove `.item()`, `int()`, `.tolist()` and `.numpy()`, and use torch "
+    "operations, with `torch.where` for a choice and `torch.stack` in place of "
+    "`torch.tensor([...])`."
+)
+SCRIPT_IT = Fix(
+    "To keep a branch or a loop, compile its function with `torch.jit.script` and export with "
+    "`dynamo=False`. Or use `torch.cond` with `dynamo=True`."
+)
 
 
 @rule(
@@ -66,6 +77,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         return
     warning = culprit or next(iter(suspects), None)
     line = f" in {code(warning.source)}" if warning and warning.source else ""
+    is_a_branch = facts.says(CONTROL_FLOW) and not culprit
     yield Verdict(
         title=f"The trace stored the example's value{line} as a constant",
         explanation=(
@@ -73,16 +85,6 @@ def check(facts: Facts) -> Iterator[Verdict]:
             "NumPy, or a Python `if` or `for` keeps the value that it had for the example input."
         ),
         evidence=[symptom, warning.event if warning else None],
-        fixes=[
-            Fix(
-                "Keep the value a tensor: remove `.item()`, `int()`, `.tolist()` and `.numpy()`, "
-                "and use torch operations, with `torch.where` for a choice and `torch.stack` in "
-                "place of `torch.tensor([...])`."
-            ),
-            Fix(
-                "For a real branch or loop, compile that function with `torch.jit.script` and "
-                "export with `dynamo=False`. Or use `torch.cond` with `dynamo=True`."
-            ),
-        ],
+        fixes=[SCRIPT_IT, KEEP_A_TENSOR] if is_a_branch else [KEEP_A_TENSOR, SCRIPT_IT],
         basis=Basis.CERTAIN if culprit and stuck else Basis.LIKELY,
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from diagnostics.causes import Cause
 from diagnostics.data.operators import operator
+from diagnostics.facts.errors.crash import RUNTIME_ERROR
 from diagnostics.facts.errors.operators import named_operator
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import complaint, sentence_of
@@ -135,6 +136,8 @@ def _in_other_words(facts: Facts) -> tuple[str, Event | None]:
     said = complaint(facts, UNSUPPORTED) if consumer else None
     if not said or _TYPE_WORD.search(sentence := sentence_of(said)):
         return "", None
+    if RUNTIME_ERROR.search(said.line):
+        return "", None  # onnxruntime's own message, whichever consumer the report names too.
     custom = _CUSTOM_OP.search(sentence)
     op = named_operator(sentence) or (custom and custom["op"])
     return consumer, replace(said, groups={"op": op}) if op else None

@@ -20,6 +20,7 @@ _NOT_MOUNTED = Signature(
 # Before 1.17 there was no such option, and the weights failed in one of these ways.
 _NOT_READ = Signature(r"Deserialize tensor \S+ failed", r"model_path must not be empty")
 _WEB = Signature(r"onnxruntime-web", r"^\W*Web\]", r"\bort-wasm")
+_ASKS_FOR_THE_DATA = Signature(r"use_external_data_format\W{1,4}true")
 _TRANSFORMERS_JS = Signature(
     r"transformers(?:\.js|@)", r"(?:@huggingface|@xenova)/transformers", r"\bXenova/"
 )
@@ -55,12 +56,14 @@ def check(facts: Facts) -> Iterator[Verdict]:
         )
     ]
     if facts.find(_TRANSFORMERS_JS):
-        fixes.insert(
-            0,
-            Fix(
-                "Upgrade Transformers.js, and load the model with `use_external_data_format: true`."
-            ),
+        advice = (
+            "Keep `use_external_data_format`, and upgrade Transformers.js to 3.4 or later: "
+            "earlier releases do not pass it on from `pipeline()`."
+            if facts.find(_ASKS_FOR_THE_DATA)
+            else "Load the model with `use_external_data_format: true`, in Transformers.js 3.4 or "
+            "later."
         )
+        fixes.insert(0, Fix(advice))
     yield Verdict(
         title=f"The session was not given the model's external data, {code(path)}"
         if error.get("path")

@@ -48,7 +48,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     if not (error := facts.find(_MISFIT)) or not facts.about_onnx:
         return
     op = error.get("op")
-    node = f"A {code(op)} node" if op else "A node"
+    node = f"One {code(op)} node" if op else "A node"
     convert = Fix(
         "Export again at the opset that you need, or change it with "
         "`onnx.version_converter.convert_version`. Setting `opset_import` by hand leaves the nodes "

@@ -15,6 +15,11 @@ _TOO_NEW = Signature(
     r"model ir_version (?P<ir>\d{1,3}) is higher than the checker's \((?P<limit>\d{1,3})\)",
     r"ir_version (?:\d+ )?is higher than the checker",
 )
+_PINNED = Signature(
+    r"\bpin(?:s|ned)\b",
+    r"(?:cannot|can't|unable to) (?:upgrade|update)",
+    r"升级[^\n]{0,24}不兼容|(?:无法|不能)升级",
+)
 
 
 @rule(Cause.IR_VERSION_TOO_NEW, supersedes=["invalid-model"])
@@ -26,17 +31,16 @@ def check(facts: Facts) -> Iterator[Verdict]:
         limit = reported.ir
     first = limits.first_release(ir=ir, package="onnx") if ir else None
     install = pip_install(f"onnx>={first.release}" if first else "onnx", upgrade=True)
+    upgrade = Fix("Upgrade onnx, and the tool that raises the error.", (install,))
+    by_hand = Fix(
+        "In the environment of the tool that raises the error, set `model.ir_version` to "
+        "`onnx.IR_VERSION`, and save the model."
+    )
+    lower = SetIrVersion(limit) if limit else by_hand
     yield Verdict(
         title="The model's IR version is too new for the onnx that checks it",
         explanation="A newer onnx saved the model. Tools such as onnxsim and onnxoptimizer have "
         "their own copy of the checker.",
         evidence=[error],
-        fixes=[
-            Fix("Upgrade onnx, and the tool that raises the error.", (install,)),
-            SetIrVersion(limit)
-            if limit
-            else Fix(
-                "Lower `model.ir_version` to the value of `onnx.IR_VERSION`, and save the model."
-            ),
-        ],
+        fixes=[lower, upgrade] if facts.says(_PINNED) else [upgrade, lower],
     )

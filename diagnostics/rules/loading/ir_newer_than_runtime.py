@@ -20,6 +20,7 @@ _TOO_NEW = Signature(
     r"\bIR[ _]version:? (?P<ir>\d{1,2}) (?:is )?(?:not |un)supported",
     r"Unknown model file format version",
 )
+_SETS_IT = Signature(r"\.ir_version\s?=\s?(?P<ir>\d{1,2})\b")
 
 
 @rule(Cause.IR_VERSION_TOO_NEW, supersedes=["model-does-not-parse", "invalid-model"])
@@ -50,7 +51,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
     fixes: list[Fix | Repair] = []
     if first or not ir:
         fixes.append(upgrade_runtime(facts, first.release if first else None))
-    if (target := limit or min(ir - 1, limits.newest().ir)) > 0:
+    target = limit or min(ir - 1, limits.newest().ir)
+    is_lowered = any(int(event["ir"]) <= target for event in facts.find_all(_SETS_IT))
+    if target > 0 and not (is_lowered and fixes):
         fixes += lower_ir(target)
     yield Verdict(
         title=f"The model's IR version{f' {ir}' if ir else ''} is too new for this onnxruntime",

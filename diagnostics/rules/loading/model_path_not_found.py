@@ -52,6 +52,7 @@ _RETOLD = Signature(
     r"(?:报错|失败|fail|error)",
 )
 _ABSOLUTE = re.compile(r"[/\\~]|[A-Za-z]:[/\\]")
+_IN_A_PACKAGE = re.compile(r"(?:site|dist)-packages[/\\]+(?P<name>\w+)[/\\]")
 _CACHE = Signature(r"cache", r"snapshots[/\\]", r"\.insightface", r"\.u2net")
 
 
@@ -63,6 +64,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
     name = code(file_name(path)) if path else "the model file"
     if not path:
         explanation = "The path that the program passes leads to no file."
+    elif path.startswith("~"):
+        explanation = f"Only a shell expands the `~` in {code(path)}: a program takes it as a name."
     elif _ABSOLUTE.match(path):
         explanation = f"The program looks for {code(path)}, and nothing is there."
     else:
@@ -81,6 +84,16 @@ def check(facts: Facts) -> Iterator[Verdict]:
             (look,) if in_python else (),
         ),
     ]
+    if path.startswith("~"):
+        expand = " In Python, `os.path.expanduser(path)` does that." if in_python else ""
+        fixes = [Fix(f"Write the home folder out in full, in place of `~`.{expand}")]
+    elif package := _IN_A_PACKAGE.search(path):
+        advice = (
+            f"The path is inside the installed {code(package['name'])} package. Copy {name} there "
+            "from the project's source or model download, or try another release of the package. "
+            "If the package should ship it, list it in its package data."
+        )
+        fixes = [Fix(advice), *fixes]
     if error.get("foreign") or not path.isascii():
         advice = (
             "Some loaders cannot open a path with characters outside ASCII. Move the file to a "
@@ -125,5 +138,3 @@ def _usual_slips(facts: Facts, path: str, name: str) -> Iterator[Fix]:
             "On Windows the path is a wide string. Convert it with "
             "`std::filesystem::path(path).c_str()`; a cast from `char*` garbles it."
         )
-    if path.startswith("~"):
-        yield Fix("Only a shell expands `~`. Write the home folder out in full.")

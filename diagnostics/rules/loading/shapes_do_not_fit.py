@@ -27,7 +27,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
     )
     reconvert = [convert_again(facts, error["op"])] if facts.find(CONVERTED_TO_FLOAT16) else []
     yield Verdict(
-        title=f"The shapes that reach a {code(error['op'])} node do not fit it",
+        title=f"The shapes that reach one {code(error['op'])} node do not fit it",
         explanation=f"{node} is rejected before any data is fed, so the fault is in the graph: in "
         "the shapes that it declares, or in what the exporter wrote.",
         evidence=[error],

@@ -42,11 +42,12 @@ def check(facts: Facts) -> Iterator[Verdict]:
     name = error.get("op") or (tried[-1]["op"] if tried else "")
     op = code(name) if name else "one of the model's operators"
     plugin = Fix(
-        "If a plugin implements it, load that before parsing: `trtexec --plugins=LIBRARY`, or "
+        "If a plug-in implements it, load that before parsing: `trtexec --plugins=LIBRARY`, or "
         '`ctypes.CDLL(LIBRARY)` and `trt.init_libnvinfer_plugins(logger, "")`.'
     )
     rewrite = Fix(
-        f"Replace {op} in the source model by operators that TensorRT supports, and export again."
+        f"Replace {op if name else 'it'} in the source model by operators that TensorRT supports, "
+        "and export again."
     )
     if standard := operator(name):
         since = standard.versions[0]
@@ -76,6 +77,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
         ]
     else:
         explanation = "The parser has no importer for it, and found no plug-in of that name."
+        if not name:
+            explanation += " Earlier in the log, `No importer registered for op` names it."
         fixes = [plugin, rewrite, Fix("Upgrade TensorRT: each release imports more operators.")]
     yield Verdict(
         title=f"TensorRT does not know {op}", explanation=explanation, evidence=[error], fixes=fixes

@@ -35,6 +35,7 @@ _OVER_THE_LIMIT = Signature(
 _SERIALIZING = Signature(
     r"export|\bsav(?:e|ing)|convert|quantiz|simplif|protobuf|\bmodels?\b|导出|转|保存|模型"
 )
+_MISHANDLED = Signature(r"(?:not|n't) (?:detect|handle|notice|recogni[sz]e)")
 _FILE_SIZE = Signature(
     r"onnx\W? (?:file |model )?(?:is|of|has) (?:about )?~?(?P<size>\d\d?(?:\.\d+)?) ?G"
 )
@@ -57,6 +58,11 @@ _CALLS = (
     (
         Signature(r"quantiz(?:e_|ation|er)"),
         "Give the quantizer the model's path, and pass `use_external_data_format=True`.",
+    ),
+    (
+        Signature(r"transformers\.optimizer", r"\boptimize_model\(", r"save_model_to_file"),
+        "Have the optimizer write external data: pass `--use_external_data_format`, or "
+        "`use_external_data_format=True` to `save_model_to_file`.",
     ),
     (
         Signature(r"float_to_float16"),
@@ -100,7 +106,8 @@ _CALLS = (
 )
 def check(facts: Facts) -> Iterator[Verdict]:
     error = facts.find(_TOO_LARGE) or _too_large_to_parse(facts) or _emptied(facts)
-    error = error or (facts.says(FAILS) and complaint(facts, _OVER_THE_LIMIT, _SERIALIZING))
+    goes_wrong = facts.says(FAILS) or facts.titled(_MISHANDLED)
+    error = error or (goes_wrong and complaint(facts, _OVER_THE_LIMIT, _SERIALIZING))
     if not error or not facts.about_onnx:
         return
     name = facts.model_name

@@ -16,6 +16,7 @@ from diagnostics.facts.workload import (
     HALF_WORDS,
     QUANTIZED_WORDS,
     TENSORRT,
+    is_half_on_core_ml,
     is_half_precision,
 )
 from diagnostics.fixes.steps import literal, pip_install, python
@@ -36,6 +37,8 @@ WORKS_IN_FLOAT32 = Signature(r"\b(?:fp|float ?)32\b")
 @rule(Cause.FLOAT16_OVERFLOW, supersedes=[Cause.OUTPUT_MISMATCH])
 def check(facts: Facts) -> Iterator[Verdict]:
     if not (is_half_precision(facts) and model_runs(facts)) or comes_and_goes(facts):
+        return
+    if is_half_on_core_ml(facts):
         return
     overflow = described(facts, NOT_FINITE)
     if not (symptom := overflow or _wrong_in_half(facts)):

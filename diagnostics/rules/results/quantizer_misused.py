@@ -22,7 +22,7 @@ REMOVED = Signature(
 )
 
 
-@rule(Cause.QUANTIZATION_PROBLEM, supersedes=["quantizer-rejects-graph"])
+@rule(Cause.QUANTIZATION_PROBLEM, supersedes=["quantizer-rejects-graph", "package-lacks-api"])
 def check(facts: Facts) -> Iterator[Verdict]:
     if (error := facts.find(NO_DATA)) and facts.find(QUANTIZED_WORDS):
         title = "The calibration data reader gave no samples"

@@ -21,6 +21,12 @@ from diagnostics.rules.rule import Verdict, rule
 
 TORCH_TIMING = Signature(r"torch")
 SYNCHRONIZED = Signature(r"synchronize")
+WARMED_UP = Signature(
+    r"\b(?:after|with|despite|did|do|done) (?:an? |the |\d+ )?warm(?:ing)?[ -]?ups?\b",
+    r"\bwarmed[ -]up\b|\bafter (?:several|many|a few) (?:passes|runs|iterations)\b",
+    r"\b(?:exclud|ignor|skipp|discard)(?:ed|ing) the first (?:run|pass|call|inference)",
+)
+PLACED_ON_THE_GPU = Signature(r"All nodes (?:have been )?placed on \[(?:CUDA|Dml|Tensorrt)")
 IDLE_GPU = Signature(
     r"\blow gpu (?:usage|utili[sz]ation)|\bgpu (?:usage|utili[sz]ation)\b[^.\n]{0,20}\b(?:low|"
     r"only|zero|not high)\b"
@@ -48,8 +54,9 @@ def check(facts: Facts) -> Iterator[Verdict]:
             basis=Basis.LIKELY,
         )
         return
-    timing = WARM_UP.advice
-    if facts.environment.binding in (None, "python"):
+    is_warm = facts.says(WARMED_UP)
+    timing = "" if is_warm else WARM_UP.advice
+    if facts.environment.binding in (None, "python") and not facts.find(PLACED_ON_THE_GPU):
         timing += " Check that `session.get_providers()` lists the GPU's provider."
     if facts.find(TORCH_TIMING) and not facts.find(SYNCHRONIZED):
         timing += (
@@ -57,13 +64,21 @@ def check(facts: Facts) -> Iterator[Verdict]:
             "return before the work is done."
         )
     search = "" if runs_on_directml(facts) or facts.says(OTHER_GPU) else CONVOLUTION_SEARCH.advice
-    yield Verdict(
-        title="The GPU timing includes start-up or copies",
-        explanation=(
+    tuning = [IO_BINDING, Fix(f"{search} {profile(facts).advice}".lstrip())]
+    copies = "copies its inputs and outputs, which outweighs the work in a small model."
+    if is_warm:
+        title = "The GPU timing includes copies, or a slow node"
+        explanation = f"Even after a warm-up, each plain run {copies}"
+    else:
+        title = "The GPU timing includes start-up or copies"
+        explanation = (
             "The first run on a GPU can take a hundred times as long as later ones. Each plain "
-            "run also copies its inputs and outputs, which outweighs the work in a small model."
-        ),
+            f"run also {copies}"
+        )
+    yield Verdict(
+        title=title,
+        explanation=explanation,
         evidence=[slow],
-        fixes=[Fix(timing), IO_BINDING, Fix(f"{search} {profile(facts).advice}".lstrip())],
+        fixes=[Fix(timing.lstrip()), *tuning] if timing else tuning,
         basis=Basis.LIKELY,
     )

@@ -82,6 +82,13 @@ def _remedies(facts: Facts, missing: Sequence[str], fed: Sequence[str]) -> Itera
             "empty tensors (length 0) on the first step, and the `present` outputs after that. Or "
             "export without the cache."
         )
+    elif unnamed := [name for name in missing if name.startswith("onnx::")]:
+        yield Fix(
+            f"The exporter made up the name {code(unnamed[0])} for an example input that "
+            "`input_names` does not cover. Export again with a name for each one, or keep that "
+            "argument out of the example if it is a constant. Until then, feed its value under "
+            "the made-up name."
+        )
     elif missing and not usual:
         renamed = (
             f" in place of {code(fed[0])}, if that is the same data"

@@ -20,6 +20,7 @@ _RETOLD = Signature(
     r"\binvalid (?:input )?dimensions?\b",
     r"\binput (?:shape|size|dimensions?) mismatch",
 )
+_STATE = Signature(r"(?:^|_)(?:states?|cache|[hc]0)(?:$|_(?:in|\d))")
 
 
 @rule(Cause.INPUT_SHAPE_MISMATCH)
@@ -38,13 +39,22 @@ def check(facts: Facts) -> Iterator[Verdict]:
         )
         return
     fed = join_words(f"{got} on axis {axis}" for axis, (got, _) in axes.items())
+    is_a_state = _STATE.search(error.get("name")) and "hidden_states" not in error["name"]
     if list(axes) == [0] and axes[0][1] == 1:
         advice = f"Feed {name} one sample at a time: the model's batch size is fixed at 1."
+    elif is_a_state:
+        advice = (
+            f"Create {name} with {_wanted(axes)}. A state's size belongs to one model, so read it "
+            "from the session's inputs, and check that the code is meant for this model file."
+        )
     else:
         advice = (
             f"Resize, pad or crop {name} to {_wanted(axes)}. If those sizes surprise you, check "
             "that this is the right model file for the code."
         )
+    feed = Fix(advice, () if axes and not is_a_state else list_inputs(facts))
+    varying = axes or ([2, 3] if error.described else [0])
+    export = export_dynamic(facts, error.get("name", "input"), varying)
     yield Verdict(
         title=f"{f'The input {name}' if error.get('name') else 'An input'} does not have the "
         "model's fixed size",
@@ -52,12 +62,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         if axes
         else "A size that was not made dynamic at export stays that of the example input.",
         evidence=[error],
-        fixes=[
-            Fix(advice, () if axes else list_inputs(facts)),
-            export_dynamic(
-                facts, error.get("name", "input"), axes or ([2, 3] if error.described else [0])
-            ),
-        ],
+        fixes=[feed] if is_a_state else [feed, export],
     )
 
 

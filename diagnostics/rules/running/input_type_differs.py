@@ -42,6 +42,7 @@ _RETOLD = Signature(
     rf"(?P<expected>{_TYPE})"
     rf"\b[^.\n]{{0,40}}\b(?:pass|feed|fed|send|give|got|gets)\w* (?:it )?\W?(?P<got>{_TYPE})\b"
 )
+_HALF_OPTION = Signature(r"\bhalf\s?=\s?True", r"--half\b")
 # Old releases print a mangled C++ type.
 _MANGLED = {"f": "float", "d": "double", "i": "int32", "l": "int64", "x": "int64", "h": "uint8"}
 # Each type in C#, Java, JavaScript, C++ and Rust.
@@ -85,6 +86,12 @@ def check(facts: Facts) -> Iterator[Verdict]:
             _conversion(facts, expected),
         )
     ]
+    if (got, expected) == ("float16", "float") and facts.find(_HALF_OPTION):
+        advice = (
+            "This ONNX file takes `float32`, so turn `half` off when you run it. To use half "
+            "precision, export the ONNX file with `half=True` on a GPU."
+        )
+        fixes.insert(0, Fix(advice))
     if got != expected and {got, expected} <= {*CASTABLE_TYPES}:
         fixes.append(RetypeInputs(expected, got))
     yield Verdict(

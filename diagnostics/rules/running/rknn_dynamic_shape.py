@@ -15,6 +15,7 @@ from diagnostics.rules.rule import Verdict, rule
 DYNAMIC = Signature(
     r"The input shape (?P<shape>\[[^\]\n]*\]) of '(?P<name>[^'\n]+)' is not support",
     r"set the 'inputs' / 'input_size_list' parameters of 'rknn\.load_onnx'",
+    r"Loading dynamic inputs model is not support",
     r"Invalid input_shape = (?P<shape>\[(?:\d+, )*0(?:, \d+)*\]) for input",
 )
 
@@ -43,7 +44,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
                 "and pad the data to it.",
                 (python(load),),
             ),
-            Fix("To allow a few sizes, list them in `rknn.config(dynamic_input=...)`."),
+            Fix("With Toolkit2, `rknn.config(dynamic_input=...)` allows a list of a few sizes."),
             make_static(facts, named, error.get("name")),
         ],
     )

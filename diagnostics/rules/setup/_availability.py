@@ -3,6 +3,7 @@
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import complaint
 from diagnostics.facts.signature import Event, Signature
+from diagnostics.facts.words.speed import LEAVES_THE_GPU
 from diagnostics.fixes.setup.providers import find_provider
 
 _NAME = r"(?P<provider>[A-Za-z]+)ExecutionProvider"
@@ -40,7 +41,9 @@ _CPU_ONLY = Signature(
 # ComfyUI prints this at every start, so it is in logs about anything.
 _NO_ACCELERATION = Signature(r"doesn't come with acceleration providers")
 _ABOUT_ACCELERATION = Signature(r"onnx|dwpose|slow|accelerat|\b(?:gpu|cpu|cuda)\b|慢")
+_MOVED_TO_THE_CPU = r"CUDAExecutionProvider\W? is available, but[^\n]{0,120}CPUExecutionProvider"
 _SESSION_ON_THE_CPU = Signature(
+    _MOVED_TO_THE_CPU,
     r"\bget_providers?\b[^\[]{0,60}\[\WCPUExecutionProvider\W\]",
     r"\b(?:only|just) \W{0,3}CPUExecutionProvider\b[^.\n]{0,60}session",
 )
@@ -54,11 +57,14 @@ GPU_UNUSED = Signature(
     r"(?:falls?|falling|fell) back to (?:the )?cpu",
     r"\b(?:runs?|running) (?:\w+ )?on (?:the )?cpu (?:even though|although|instead of|despite)",
     r"(?:only|still|always) (?:runs?|running|uses?|using) (?:on )?(?:the )?cpu",
-    r"(?:无法|不能|没有)(?:使用|调用|用)[ ]?(?:gpu|cuda|显卡)",
+    r"(?:(?:无法|不能|没有|没法)(?:使用|调用|用|走)|用不[了上])[ ]?(?:gpu|cuda|显卡)",
+    LEAVES_THE_GPU,
     r"\b(?:keeps?|ends? up|stays?|stuck) (?:running |using )?(?:on )?(?:the )?cpu\b",
     r"(?:还是|仍然?|只能?)(?:跑在|在|用|使用)\s?cpu",
 )
-_HAS_CUDA = Signature(r"available.provider[^\[]{0,100}\[[^\]]{0,100}CUDAExecutionProvider")
+_HAS_CUDA = Signature(
+    r"available.provider[^\[]{0,100}\[[^\]]{0,100}CUDAExecutionProvider", _MOVED_TO_THE_CPU
+)
 _BOTH_INSTALLED = Signature(
     r"multiple onnxruntime packages are installed",
     r"both \W?onnxruntime\W? and \W?onnxruntime-gpu",

@@ -149,7 +149,8 @@ class LoadFailure:
     @property
     def fixes(self) -> list[Fix]:
         only_cudnn = self.lacks_cudnn or bool(self.other_cudnn)
-        return cuda_fixes(self.machine, self.build, lacks_only_cudnn=only_cudnn)
+        library = "" if only_cudnn else self.library
+        return cuda_fixes(self.machine, self.build, lacks_only_cudnn=only_cudnn, library=library)
 
 
 @once_per_report

@@ -9,6 +9,7 @@ from diagnostics.facts.signature import Event, Signature
 from diagnostics.fixes.setup import tables
 from diagnostics.fixes.setup.machine import Build, Machine
 from diagnostics.report import Fix, Severity
+from diagnostics.rules.setup._availability import GPU_UNUSED
 from diagnostics.versions import major, release
 
 # The rules that say no more than that a binding could not load its native library.
@@ -59,6 +60,14 @@ _ABOUT_SET_UP = Signature(
     r"cuda|cudnn|cublas|gpu|provider|tensorrt|\bEP\b|\bdll\b|\.so\b|librar|device|driver|\bcpu\b"
     r"|directml|openvino|显卡"
 )
+# "GPU" or "CUDA" alone may only say where the program ran.
+_NAMES_A_PART = Signature(r"cudnn|cublas|provider|tensorrt|\bEP\b|\bdll\b|\.so\b|driver|onnx")
+# No provider that fails to load leads to these.
+_OF_OTHER_CODE = Signature(
+    r"\b(?:Key|Index|ZeroDivision|Unicode\w+|JSONDecode|Permission|Syntax|Connection)Error",
+    r"Expected all tensors to be on|Torch not compiled with|CUDA out of memory",
+)
+_END_OF_MESSAGE = re.compile(r"\n\n|```|\n[^\n]*(?:Warning|\[[WE]:onnxruntime)")
 _TITLE_ABOUT_SYMPTOM = Signature(r"\bslow|warning|onnxruntime (?:error|issue|problem)")
 _ABOUT_RESULTS = Signature(
     r"accura|\bnan\b|(?:wrong|different|incorrect|bad|inconsistent) (?:\w+ )?(?:result|output)"
@@ -167,14 +176,24 @@ def importing(facts: Facts, error: Event, *, following: int = 0) -> str | None:
 
 def severity_of(facts: Facts, logged: Event) -> Severity:
     """A provider's complaint is only a note in a report that is about another failure."""
-    if RAISED.search(logged.line[:400]) or facts.titled(_ABOUT_SET_UP):
+    if RAISED.search(logged.line[:400]):
         return Severity.ERROR
+    messages = [_message(event) for event in facts.find_all(RAISED)[:20]]
+    own = [message for message in messages if not _is_of_other_code(message)]
+    if facts.titled(_ABOUT_SET_UP):
+        is_the_topic = facts.titled(_NAMES_A_PART) or facts.titled(GPU_UNUSED)
+        return Severity.ERROR if is_the_topic or own or not messages else Severity.NOTE
     if facts.says(_ABOUT_RESULTS):
         return Severity.NOTE
-    raised = facts.find_all(RAISED)[:20]
-    related = (
-        _ABOUT_SET_UP.search(event.text + event.after(600).partition("\n\n")[0]) for event in raised
-    )
-    if raised and not any(related) and not facts.titled(_TITLE_ABOUT_SYMPTOM):
+    is_related = any(map(_ABOUT_SET_UP.search, own))
+    if messages and not is_related and not facts.titled(_TITLE_ABOUT_SYMPTOM):
         return Severity.NOTE
     return Severity.ERROR
+
+
+def _message(raised: Event) -> str:
+    return raised.text + _END_OF_MESSAGE.split(raised.after(600))[0]
+
+
+def _is_of_other_code(message: str) -> bool:
+    return bool(_OF_OTHER_CODE.search(message)) and "ExecutionProvider" not in message

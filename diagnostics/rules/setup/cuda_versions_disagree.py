@@ -26,6 +26,8 @@ _CONFLICT = Signature(
         for name in ("cuda", "cudnn")
     )
 )
+_MADE_FOR = Signature(rf"(?:{_WANTED}|\bis (?:only )?for) cuda ?(?P<wanted>1\d)\b")
+_HAS = Signature(r"\b(?:have|has|use|using|with|on) cuda ?(?P<has>1\d)\b")
 _REFUSES_CUDA = Signature(
     r"(?:(?:not|n't) (?:support|work with|compatible with)|incompatible with|不支持|不兼容)"
     r"\s?cu(?:da)?\s?(?P<cuda>1\d)"
@@ -54,7 +56,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
 
 
 def _both_named(facts: Facts) -> Verdict | None:
-    said = complaint(facts, _CONFLICT, _RUNTIME)
+    said = complaint(facts, _CONFLICT, _RUNTIME) or _named_apart(facts)
     if not said or said["wanted"] == said["has"]:
         return None
     machine, wanted = machine_of(facts), int(said["wanted"])
@@ -72,6 +74,15 @@ def _both_named(facts: Facts) -> Verdict | None:
         fixes=cuda_fixes(machine, build),
         basis=Basis.LIKELY,
     )
+
+
+def _named_apart(facts: Facts) -> Event | None:
+    """The two versions in sentences of their own, beside a GPU that is not used."""
+    made = complaint(facts, _MADE_FOR, _RUNTIME) if facts.says(GPU_UNUSED) else None
+    stated = {event["has"] for event in facts.says_all(_HAS)} if made else set()
+    if not made or len(stated) != 1:
+        return None
+    return replace(made, groups={"wanted": made["wanted"], "has": stated.pop()})
 
 
 def _by_the_table(facts: Facts) -> Verdict | None:

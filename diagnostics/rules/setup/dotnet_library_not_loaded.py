@@ -20,6 +20,10 @@ NOT_LOADED = Signature(
 )
 
 
+_ON_SOME_MACHINES = Signature(
+    r"\bon (?:some|certain|another|other|a (?:different|clean|fresh)) (?:\w+ )?"
+    r"(?:machine|computer|pc|server)s?\b"
+)
 _CUDA = Signature(r"cuda")
 
 
@@ -48,9 +52,12 @@ def check(facts: Facts) -> Iterator[Verdict]:
             "and put their library folders on `PATH`, or on Linux `LD_LIBRARY_PATH`."
         )
         others.insert(0, Fix(cuda))
+    fixes = [package, *others]
+    if facts.says(_ON_SOME_MACHINES) and facts.environment.os in (None, "windows"):
+        fixes = [*others, package]  # The same build runs elsewhere, so the project is sound.
     yield Verdict(
         title=".NET cannot load the native onnxruntime library",
         explanation="It is missing from the output folder, or something that it depends on is.",
         evidence=[error],
-        fixes=[package, *others],
+        fixes=fixes,
     )

@@ -27,7 +27,7 @@ def check(facts: Facts) -> Iterator[Verdict]:
         fixes = [first, update_driver(machine, state.build.cuda), *others]
     yield Verdict(
         title="The process cannot reach an NVIDIA driver",
-        explanation="CUDA calls the driver insufficient also when it finds none, as on a machine "
+        explanation="CUDA reports an insufficient driver even when it finds none, as on a machine "
         f"with no GPU or in a container that was not given one. {reason}",
         evidence=[state.event, facts.environment.sources.get("driver")],
         fixes=fixes,

@@ -6,8 +6,8 @@ from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.signature import Signature
 from diagnostics.report import Basis
-from diagnostics.rules.rule import Verdict, rule
-from diagnostics.rules.setup._memory import memory_fixes, where
+from diagnostics.rules.rule import Ask, Verdict, rule
+from diagnostics.rules.setup._memory import SAID_FULL, memory_fixes, where
 from diagnostics.rules.setup._reading import (
     ON_THE_CPU,
     onnx_error,
@@ -24,14 +24,27 @@ FULL = Signature(
 )
 
 
-# Also printed for a cuDNN of the wrong version, but more often for a full GPU.
+# Also printed for a cuDNN or a driver of the wrong version, so it needs a sign of a full GPU.
 _NO_HANDLE = Signature(r"CUDNN_STATUS_INTERNAL_ERROR[^\n]{0,300}cudnnCreate\(")
+_CROWDED = Signature(
+    r"\b(?:several|multiple|many|more|another|other|second|third|fourth|two|three|four|\d+) "
+    r"(?:\w+ )?(?:workers?|sessions?|process(?:es)?|instances?|models?)\b",
+    r"多进程|多个(?:模型|进程)",
+)
 
 
 @rule(Cause.OUT_OF_MEMORY, supersedes=[*ON_THE_CPU, "cudnn-not-initialized"])
-def check(facts: Facts) -> Iterator[Verdict]:
+def check(facts: Facts) -> Iterator[Verdict | Ask]:
     certain = onnx_error(facts, FULL)
     if not (error := certain or onnx_error(facts, _NO_HANDLE)):
+        return
+    if not (certain or facts.find(SAID_FULL) or facts.says(_CROWDED)):
+        yield Ask(
+            "What does `nvidia-smi` print just before the error? cuDNN fails like this on a GPU "
+            "whose memory is full, and when it does not fit the CUDA or the driver."
+        )
+        if not facts.environment.cudnn:
+            yield Ask("Which cuDNN version is installed, and for which CUDA?")
         return
     at_start = any(call in error.text + error.after(400) for call in ("Create", "cudaSetDevice"))
     yield Verdict(

@@ -20,6 +20,11 @@ NOT_LOADED = Signature(
     r"Failed to load onnx-runtime library",
     r"(?:ClassNotFoundException|NoSuchMethodError)[^\n]{0,80}ai[./]onnxruntime",
 )
+_EARLIER_RELEASE_WORKED = Signature(
+    r"\b(?:(?:previous|earlier|older) (?:release|version)s?|(?:release|version) before(?: it)?) "
+    r"(?:(?:is|was|were) fine|works?|worked)\b",
+    r"\b(?:since|after) (?:upgrading|updating)\b",
+)
 
 
 @rule(Cause.INSTALL_BROKEN, supersedes=["shared-library-not-found"])
@@ -52,11 +57,19 @@ def check(facts: Facts) -> Iterator[Verdict]:
         ]
     else:
         explanation = "The jar has no library for this platform, or could not unpack it."
+        jvm = (
+            "a JVM for the Mac's own processor (arm64 on Apple silicon)"
+            if system == "macos"
+            else "a 64-bit JVM with glibc, not Alpine"
+        )
+        change = (
+            "Go back to the release of `com.microsoft.onnxruntime:onnxruntime` that worked, or try "
+            f"a later one. Run it on {jvm}."
+            if facts.says(_EARLIER_RELEASE_WORKED)
+            else f"Upgrade `com.microsoft.onnxruntime:onnxruntime`, and run it on {jvm}."
+        )
         fixes = [
-            Fix(
-                "Upgrade `com.microsoft.onnxruntime:onnxruntime`, and run it on a 64-bit JVM with "
-                "glibc, not Alpine. The GPU artifact is for Linux and Windows x64 only."
-            ),
+            Fix(f"{change} The GPU artifact is for Linux and Windows x64 only."),
             Fix(
                 "Make `java.io.tmpdir` writable and executable, or unpack the libraries and pass "
                 "their folder as `-Donnxruntime.native.path`."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from diagnostics.causes import Cause
 from diagnostics.facts.errors.crash import RAISED
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.purpose import Purpose
 from diagnostics.facts.signature import Signature
 from diagnostics.fixes.setup.providers import find_provider, get_provider
 from diagnostics.report import Basis
@@ -28,7 +29,8 @@ _RUNTIME = Signature(r"onnx ?runtime", r"ExecutionProvider")
 
 @rule(Cause.PROVIDER_NOT_INSTALLED, supersedes=[*ON_THE_CPU, "cuda-versions-disagree"])
 def check(facts: Facts) -> Iterator[Verdict | Ask]:
-    if facts.says(GPU_UNUSED) and facts.find(_RUNTIME) and not facts.find(RAISED):
+    is_idle = facts.purpose is Purpose.PROBLEM and facts.says(GPU_UNUSED)
+    if is_idle and facts.find(_RUNTIME) and not facts.find(RAISED):
         yield from _what_would_tell(facts)
     shown = cpu_only(facts)
     if not (shown and (facts.says(_WANTS_GPU) or "accel" in shown.text)) or load_failure(facts):

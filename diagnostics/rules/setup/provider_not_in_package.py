@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
+from diagnostics.facts.signature import Signature
 from diagnostics.fixes.setup.providers import find_provider, get_provider
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._availability import missing_provider
@@ -14,6 +15,8 @@ from diagnostics.rules.setup._reading import (
     machine_of,
     severity_of,
 )
+
+_ALL_PROVIDERS = Signature(r"get_all_providers")
 
 
 @rule(Cause.PROVIDER_NOT_INSTALLED, supersedes=[*ON_THE_CPU, "cuda-versions-disagree"])
@@ -25,11 +28,21 @@ def check(facts: Facts) -> Iterator[Verdict]:
     machine = machine_of(facts, event)
     if "SHERPA" in event.text:
         machine = replace(machine, binding="cpp")
+    if facts.find(_ALL_PROVIDERS):
+        explanation = (
+            "`get_all_providers()` lists every provider that exists, and only "
+            "`get_available_providers()` those that this package has. Each comes in a package of "
+            "its own, which the CPU package overwrites if both are installed."
+        )
+    else:
+        explanation = (
+            "Each provider comes in a package of its own. All of them install into one "
+            "`onnxruntime` folder, so the CPU package, which many libraries pull in, overwrites "
+            "the others."
+        )
     yield Verdict(
         title=f"The onnxruntime that is loaded has no {provider.title} provider",
-        explanation="Each provider comes in a package of its own. All of them install into one "
-        "`onnxruntime` folder, so the CPU package, which many libraries pull in, "
-        "overwrites the others.",
+        explanation=explanation,
         evidence=[event],
         fixes=get_provider(machine, provider),
         severity=severity_of(facts, event),

@@ -36,6 +36,7 @@ _RETOLD = Signature(
     r"(?:execution )?\W?providers?\b",
 )
 _REFUSAL = Signature(r"ValueError", r"\b1\.(?:9|1[0-6])\b")
+_CPU_PACKAGE_TOO = " That includes the CPU package of 1.16.0, which gained the Azure provider."
 _BARE_CALL = Signature(r"InferenceSession\([^,()\n]+\)")
 _NAMES_PROVIDERS = Signature(r"providers?\s?=", r"set_providers")
 
@@ -60,8 +61,8 @@ def check(facts: Facts) -> Iterator[Verdict]:
     )
     yield Verdict(
         title="`InferenceSession` needs its `providers` argument in this release",
-        explanation="From 1.9 to 1.16.0, a build with more than one provider has no default. The "
-        "CPU package of 1.16.0 is affected too, since it gained the Azure provider.",
+        explanation="From 1.9 to 1.16.0, a build with more than one provider has no default."
+        + ("" if usable else _CPU_PACKAGE_TOO),
         evidence=[error],
         fixes=[
             with_providers(

@@ -1,15 +1,15 @@
-"""The TensorRT provider was asked for, but the TensorRT that it links against is not found."""
+"""The TensorRT provider, or the `tensorrt` package, does not find TensorRT's libraries."""
 
 from collections.abc import Iterator
 
 from diagnostics.causes import Cause
 from diagnostics.facts.facts import Facts
 from diagnostics.facts.prose import complaint
-from diagnostics.facts.signature import Signature
+from diagnostics.facts.signature import Event, Signature
 from diagnostics.facts.words import ABSENT
 from diagnostics.fixes.setup.tensorrt import install_tensorrt, needed_tensorrt, without_tensorrt
 from diagnostics.quoting import code
-from diagnostics.report import Severity
+from diagnostics.report import Fix, Severity
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._cuda_load import load_failure
 from diagnostics.rules.setup._reading import ON_THE_CPU, machine_of, onnx_error, severity_of
@@ -37,11 +37,15 @@ _RETOLD = Signature(
     r"tensorrt ?(?:ep|(?:execution ?)?provider)\W? (?:fail\w* to|cannot|can't|does not|doesn't) "
     r"(?:be )?load(?:ed)?(?:$|[.,])"
 )
+_OWN_PACKAGE = Signature(r"-packages[/\\]+tensorrt(?:_bindings)?[/\\]+__init__\.py")
 _TENSORRT = Signature(r"tensorrt", r"\btrt", r"nvinfer")
 
 
 @rule(Cause.TENSORRT_LIBRARY_MISSING, supersedes=[*ON_THE_CPU, "import-failed"])
 def check(facts: Facts) -> Iterator[Verdict]:
+    if (missing := facts.find(NAMED)) and _OWN_PACKAGE.search(missing.before(400)):
+        yield _at_import(facts, missing)
+        return
     named = onnx_error(facts, NAMED) or complaint(facts, _MENTIONED, ABSENT)
     error = named or facts.find(UNNAMED)
     if not (error := error or complaint(facts, _LIBRARIES, ABSENT) or complaint(facts, _RETOLD)):
@@ -67,4 +71,21 @@ def check(facts: Facts) -> Iterator[Verdict]:
         evidence=[error],
         fixes=[install_tensorrt(machine, version), without_tensorrt(machine, facts.model_name)],
         severity=severity,
+    )
+
+
+def _at_import(facts: Facts, error: Event) -> Verdict:
+    path = machine_of(facts, error).search_path
+    return Verdict(
+        title=f"`import tensorrt` does not find {code(error['library'])}",
+        explanation="This `tensorrt` package holds only the Python bindings. The libraries come "
+        "with NVIDIA's TensorRT archive.",
+        evidence=[error],
+        fixes=[
+            Fix(
+                f"Add the TensorRT folder that holds {code(error['library'])}, usually `lib`, to "
+                f"`{path}`, and start Python from a new terminal. If there is none, download the "
+                "TensorRT release that has the package's version."
+            )
+        ],
     )
