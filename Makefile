@@ -2,18 +2,18 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run gpu test test-install lint docs pin
+.PHONY: run gpu test test-slow lint docs pin
 
 run: $(VENV)/.installed ## Start the service.
 	$(BIN)/onnx-triage serve $(ARGS)
 
 gpu: .venv-gpu/.installed ## Install for an NVIDIA GPU, in .venv-gpu.
 
-test: $(VENV)/.installed-dev ## Run the tests. Many wait on processes, so four workers suit even two cores.
-	$(BIN)/pytest -q -n 4 --dist loadfile $(ARGS)
+test: $(VENV)/.installed-dev ## Run the tests. Many wait on processes, so three workers suit two cores.
+	$(BIN)/pytest -q -n 3 --dist loadfile $(ARGS)
 
-test-install: $(VENV)/.installed-dev ## Install the wheel, the git checkout and the Action, and run each.
-	$(BIN)/pytest -q -m install tests/test_install.py tests/test_readme.py $(ARGS)
+test-slow: $(VENV)/.installed-dev ## Run the tests that install the project anew, or kill its workers.
+	$(BIN)/pytest -q -n 3 --dist loadfile -m slow $(ARGS)
 
 lint: $(VENV)/.installed-dev ## Run ruff on all code, and mypy on the source.
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 """The `onnx-triage` command. Each subcommand is imported on use, to keep start-up short."""
 
+import gc
 import importlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -7,6 +8,10 @@ from pathlib import Path
 import click
 
 from diagnostics.options import Input
+
+# Imports make many objects and little garbage. At Python's usual 700, collecting takes a tenth of
+# the start.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 _COMMANDS = {
     "diagnose": "diagnostics.cli.diagnose",
@@ -31,6 +36,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         command: click.Command = importlib.import_module(_COMMANDS[cmd_name]).command
         return command
 

@@ -1,4 +1,4 @@
-"""Installs the committed project as a user would, and runs it from elsewhere: `make test-install`."""
+"""Installs the committed project as a user would, and runs it from elsewhere."""
 
 import json
 import re
@@ -19,7 +19,7 @@ from tests.support.service import Process, environment
 ROOT = Path(__file__).parent.parent
 UV = Path(sys.executable).with_name("uv")
 
-pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 
 def run(*argv, **options):

@@ -29,7 +29,7 @@ def test_the_quoted_reply_is_the_one_for_the_example(tmp_path):
     assert without_brackets(quoted) == without_brackets(shown)
 
 
-@pytest.mark.install
+@pytest.mark.slow
 @pytest.mark.timeout(900)
 def test_the_commands_work_in_a_new_clone(tmp_path):
     block = re.search(r"(?ms)^```shell\n(.*?)^```", README)[1]

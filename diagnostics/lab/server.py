@@ -4,6 +4,7 @@ It pays for the imports once. On Linux each task then runs in a fork, so that a 
 nothing, memory goes back to the system, and no model leaves anything behind for the next.
 """
 
+import gc
 import importlib
 import os
 import sys
@@ -21,6 +22,7 @@ def main(preload: list[str]) -> None:
     os.dup2(2, 1)
     for module in preload:
         importlib.import_module(module)
+    gc.freeze()  # A collection in a fork would copy every page that holds an imported object.
     for line in requests:
         request = loads(line.decode())
         module, _, name = request["task"].partition(":")

@@ -1,16 +1,20 @@
-"""`onnx-triage action` as a process, and the files that a repository copies."""
+"""`onnx-triage action`, and the files that a repository copies."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 import yaml
+from click.testing import CliRunner
 
+from bot.cli import main
 from tests.support.actions import event_of, runner_environment
 from tests.support.issues import LOADING_ERROR, configured, reactions, said, writes, zipped_model
 from tests.support.reports import diagnose_text
@@ -19,20 +23,32 @@ ROOT = Path(__file__).parents[2]
 REAL_EVENTS = ROOT.parent / "shared/github/webhook-examples"
 
 
+def as_a_process(env):
+    done = subprocess.run(
+        [sys.executable, "-m", "bot", "action"],
+        env=env,
+        cwd=ROOT,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    return done.returncode, done.stdout
+
+
+def in_this_process(env):
+    """Saves the imports, where a test needs neither a new sandbox nor the log's own lines."""
+    with mock.patch.dict(os.environ, env, clear=True):
+        result = CliRunner().invoke(main, ["action"], catch_exceptions=False)
+    return result.exit_code, result.output
+
+
 @pytest.fixture
 def act(github, tmp_path):
-    def run(repository, name, payload, **variables):
+    def run(repository, name, payload, how=in_this_process, **variables):
         env = runner_environment(repository, tmp_path, name, payload)
-        done = subprocess.run(
-            [sys.executable, "-m", "bot", "action"],
-            env=env | {"GITHUB_TOKEN": github.actions_token, **variables},
-            cwd=ROOT,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
+        status, log = how(env | {"GITHUB_TOKEN": github.actions_token, **variables})
         summary = (tmp_path / "summary.md").read_text()
-        return SimpleNamespace(status=done.returncode, log=done.stdout, summary=summary)
+        return SimpleNamespace(status=status, log=log, summary=summary)
 
     return run
 
@@ -51,7 +67,9 @@ def test_a_model_gets_its_verified_fix_where_bubblewrap_is_blocked(github, act, 
     link = github.attach("model.zip", zipped_model("where_bool"))
     issue = github.repository().add_issue("It fails on CUDA", link)
 
-    run = act(issue.repository, *event_of(issue), PATH=f"{blocked.parent}:/usr/bin:/bin")
+    run = act(
+        issue.repository, *event_of(issue), as_a_process, PATH=f"{blocked.parent}:/usr/bin:/bin"
+    )
 
     (reply,) = issue.comments
     assert (run.status, reply.author, issue.labels) == (0, "github-actions[bot]", ["onnx:loading"])
@@ -89,7 +107,7 @@ def test_a_dry_run_shows_the_reply_and_issue_text_is_no_runner_command(github, a
     repository = configured(github, "dry_run: true")
     issue = repository.add_issue(body=f"::add-mask::onnx ##[error] {LOADING_ERROR}")
 
-    run = act(repository, *event_of(issue))
+    run = act(repository, *event_of(issue), as_a_process)
 
     assert "\n::add-mask::onnx" in run.log
     assert obeyed_commands(run.log) == []

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 SERVER_URL = os.environ.get("TEST_POSTGRES_URL")
 
 needs_postgres = pytest.mark.skipif(
-    not SERVER_URL, reason="TEST_POSTGRES_URL is not set: run `.ci/postgres make test`"
+    not SERVER_URL, reason="TEST_POSTGRES_URL is not set: put `.ci/postgres` before the command"
 )
 DATABASES = ["sqlite", pytest.param("postgres", marks=needs_postgres)]
 

@@ -16,6 +16,8 @@ from tests.support.reporting import ERROR, held_request
 
 FIRST_RELEASE_WORK = Path(__file__).with_name("work-schema-1.json")
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster(installation):

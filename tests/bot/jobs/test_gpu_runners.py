@@ -46,6 +46,7 @@ def wait_for_gpu_phase(cluster, issue):
     return cluster.wait_for(started)
 
 
+@pytest.mark.slow
 def test_a_runner_with_no_gpu_says_so_and_is_given_nothing(cluster, archive):
     runner = start_runner(cluster)
     (gpu,) = cluster.wait_for(lambda: [x.gpu for x in cluster.roster.alive() if x.gpu])
@@ -59,6 +60,7 @@ def test_a_runner_with_no_gpu_says_so_and_is_given_nothing(cluster, archive):
     assert runner.stop() == 0
 
 
+@pytest.mark.slow
 def test_a_gpu_runners_life(cluster, archive, tmp_path):
     busy = tmp_path / "busy"
     busy.touch()

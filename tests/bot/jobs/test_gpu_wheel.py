@@ -9,6 +9,7 @@ from tests.support.gpu_wheel import gpu_wheel_python
 from tests.support.service import Service
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(bool(ctypes.util.find_library("cuda")), reason="this machine has a driver")
 def test_a_runner_with_no_driver_is_unfit_and_claims_nothing(github, tmp_path):
     python = gpu_wheel_python()

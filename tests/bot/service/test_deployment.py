@@ -77,6 +77,7 @@ def test_each_image_runs_a_real_command_and_not_as_root(target):
     assert all((ROOT / copy.split()[0]).exists() for copy in instructions(target, "COPY"))
 
 
+@pytest.mark.slow
 def test_the_image_holds_what_the_first_start_shows(image):
     for name in ("bot/service/example/model.onnxtxt", "bot/service/example/issue.md"):
         assert (image / name).is_file()
@@ -93,6 +94,7 @@ def test_the_files_name_only_real_settings_and_hold_no_secret():
     assert set(APP["includes"]) <= set((ROOT / ".gitignore").read_text("utf-8").split())
 
 
+@pytest.mark.slow
 @needs_postgres
 def test_the_compose_roles_and_app_engine_answer_an_issue(github, image, tmp_path):
     with database_url("postgres") as url, Service(github, tmp_path, database_url=url) as service:

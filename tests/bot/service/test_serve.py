@@ -63,6 +63,7 @@ def test_a_crash_a_hang_and_a_killed_process_stop_nothing(installation, github):
     assert process.stop() == 0
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing(github, tmp_path):
     """The data folder is a small file system, which only the service's processes see."""
     data = tmp_path / "data"
