@@ -19,6 +19,8 @@ _USES_A_SESSION = Signature(
     r"\b(?:inference|load\w*|run\w*)\b[^\n]{0,40}\b(?:model|session)",
     r"\b(?:model|session)\b[^\n]{0,40}\b(?:inference|load|run)",
 )
+_LOADS_A_LIBRARY = Signature(r"Failed to load library", r"LoadLibrary failed")
+_AT_EXIT = Signature(r"\b(?:at|on|during|upon) (?:\w+ )?(?:exit|shutdown|teardown)\b")
 _EXPORT_FAILED = Signature(r'torch[/\\]onnx[/\\][^\n]*?", line', r"^torch\.onnx\.[\w.]+Error")
 _EXPORT_CALL = Signature(r"^(?:[^\n]*=)?[ \t]*(?:torch\.)?onnx\.(?:dynamo_)?export\([^\n]*\)")
 _HAS_SCRIPT = Signature(r"^[ \t]*(?:import torch|from torch\b|class \w+\([\w.]*Module\))")
@@ -27,7 +29,7 @@ _MODEL_LINK = Signature(
     r"https?://(?:drive\.google|(?:www\.)?dropbox)\.com/",
 )
 _CANNOT_SHARE = Signature(
-    r"\b(?:can ?not|can't|unable to|not allowed to) (?:\w+ )?(?:share|upload|attach|provide)",
+    r"\b(?:can ?not|can't|unable to|not allowed to) (?:\w+ )?(?:share|upload|attach|provide)\b",
     r"\bmodel\b[^.\n]{0,30}\b(?:confidential|proprietary|private|too (?:large|big))",
 )
 _VAGUE_FAILURE = Signature(
@@ -68,7 +70,7 @@ def _for_unknown_failure(facts: Facts) -> Iterator[str]:
             yield "Could you post a short script that builds the module and calls the exporter?"
         if not facts.environment.torch:
             yield f"Which PyTorch version do you use? {_prints_version('torch')} prints it."
-    elif facts.find(RUNTIME_ERROR) or (facts.find(KILLED) and facts.find(_USES_A_SESSION)):
+    elif _failed_in_a_session(facts):
         if not (facts.models or facts.find(_MODEL_LINK)):
             yield _for_the_model(facts)
         if not facts.environment.onnxruntime:
@@ -77,6 +79,14 @@ def _for_unknown_failure(facts: Facts) -> Iterator[str]:
             yield f"Which onnxruntime version do you use? {shows} shows it."
     elif facts.says(_VAGUE_FAILURE) and not (facts.find(_PASTED_OUTPUT) or facts.find(RAISED)):
         yield "Could you paste the whole error message, as text?"
+
+
+def _failed_in_a_session(facts: Facts) -> bool:
+    """No model would explain a library that does not load, or a crash after the work is done."""
+    errors = facts.find_all(RUNTIME_ERROR)
+    if any(not _LOADS_A_LIBRARY.search(error.after(200)) for error in errors):
+        return True
+    return bool(facts.find(KILLED) and facts.find(_USES_A_SESSION) and not facts.titled(_AT_EXIT))
 
 
 def _prints_version(package: str) -> str:

@@ -11,7 +11,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -115,8 +115,20 @@ def failure_of(command: Command, *, cache_first: bool = True) -> str | None:
     return f"{command}\n{done.stderr}"
 
 
+@cache
+def _has_wheel(torch: Command) -> bool:
+    return failure_of(torch) is None
+
+
+def _can_occur(command: Command) -> bool:
+    """Nobody has a PyTorch release on a Python that it was never built for."""
+    own = (name for name in command.requirements if name.startswith("torch>=") and "<=" in name)
+    return all(_has_wheel(command._replace(requirements=(name,))) for name in own)
+
+
 def main() -> None:
-    commands = sorted({*solver_commands(), *tensorrt_commands(), *example_commands()})
+    solved = filter(_can_occur, set(solver_commands()))
+    commands = sorted({*solved, *tensorrt_commands(), *example_commands()})
     distinct = len({command.requirements for command in commands})
     print(f"{distinct} commands, in {len(commands)} combinations with a system and a Python")
     # One command for each set of packages brings uv's cache up to date. The rest then use it.

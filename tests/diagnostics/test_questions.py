@@ -23,6 +23,8 @@ UNKNOWN = "Fail: [ONNXRuntimeError] : 1 : FAIL : the flux capacitor is not charg
         (f"{UNKNOWN}\nORT 1.20. I cannot share the model.", ["attach the graph without"]),
         ("ai.onnxruntime.OrtException: odd\nhttps://example.com/a.onnx", ["mvn dependency:list"]),
         ("InferenceSession() ends in a segmentation fault with ORT 1.22", ["attach the model"]),
+        ("# Crash at exit\nInferenceSession() works, then a segmentation fault", []),
+        (f"{UNKNOWN}\nORT 1.20\nlibfoo.so: cannot open shared object file", ["attach the model"]),
         ("# ONNX trouble\nMy model fails in production.", ["whole error message"]),
         ("# Training\nMy model fails with a segmentation fault.", []),
         (f"# [Feature Request] Better errors\n{UNKNOWN}", []),
@@ -36,6 +38,19 @@ def test_only_what_is_missing_is_asked(text, asked):
     assert len(report.questions) == len(asked)
     for question, words in zip(report.questions, asked, strict=True):
         assert words in question
+
+
+def test_a_providers_warning_beside_another_error_asks_for_no_model():
+    report = diagnose_text(
+        "# The settings are not saved\n"
+        "[E:onnxruntime:Default, provider_bridge_ort.cc:1546 TryGetProviderInfo_CUDA] "
+        "[ONNXRuntimeError] : 1 : FAIL : Failed to load library libonnxruntime_providers_cuda.so "
+        "with error: libcublasLt.so.11: cannot open shared object file\n\n"
+        'Traceback (most recent call last):\n  File "app.py", line 3, in save\n'
+        "KeyError: 'theme'"
+    )
+
+    assert (report.cause, report.questions) == (None, ())
 
 
 def test_a_dead_link_is_asked_for_again_only_in_an_onnx_report():
