@@ -11,7 +11,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -68,11 +68,9 @@ def _as_installed(requirement: str, machine: Machine) -> str:
     """A bare `torch` stands for the one that the reporter has, whose pins must hold too."""
     if requirement != "torch" or machine.os != "linux":
         return requirement
-    series = [name for name, pair in tables.torch_builds().items() if Build(*pair) == machine.torch]
-    # Its last default wheel for CUDA 11 is for Python 3.11. Later ones are on PyTorch's own index.
-    if machine.torch == Build(11, 8) and (machine.python or 0) > 11:
-        return requirement
-    return f"torch>={series[0]},<={series[-1]}.99"
+    # With no default wheel for this Python, theirs came from PyTorch's own index.
+    series = solver.torch_series(machine.torch or Build(), machine.python)
+    return f"torch>={series[0]},<={series[-1]}.99" if series else requirement
 
 
 def tensorrt_commands() -> Iterator[Command]:
@@ -115,20 +113,8 @@ def failure_of(command: Command, *, cache_first: bool = True) -> str | None:
     return f"{command}\n{done.stderr}"
 
 
-@cache
-def _has_wheel(torch: Command) -> bool:
-    return failure_of(torch) is None
-
-
-def _can_occur(command: Command) -> bool:
-    """Nobody has a PyTorch release on a Python that it was never built for."""
-    own = (name for name in command.requirements if name.startswith("torch>=") and "<=" in name)
-    return all(_has_wheel(command._replace(requirements=(name,))) for name in own)
-
-
 def main() -> None:
-    solved = filter(_can_occur, set(solver_commands()))
-    commands = sorted({*solved, *tensorrt_commands(), *example_commands()})
+    commands = sorted({*solver_commands(), *tensorrt_commands(), *example_commands()})
     distinct = len({command.requirements for command in commands})
     print(f"{distinct} commands, in {len(commands)} combinations with a system and a Python")
     # One command for each set of packages brings uv's cache up to date. The rest then use it.

@@ -16,7 +16,7 @@ from packaging.version import Version
 
 PACKAGES = (
     *("onnx", "onnxruntime", "onnxruntime-gpu"),
-    *("onnxruntime-directml", "onnxruntime-openvino"),
+    *("onnxruntime-directml", "onnxruntime-openvino", "torch"),
 )
 OLDEST_PYTHON = 6
 PLATFORMS = {

@@ -1,6 +1,6 @@
 """Picks the smallest changes to a Python environment after which the CUDA provider loads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -62,7 +62,8 @@ def switch(machine: Machine, build: Build | None = None) -> Plan | None:
         preferred = [major(machine.cuda), wanted if wanted != 11 else None]
     majors = (cuda for cuda in (*preferred, *_USUAL_MAJORS) if cuda)
     plans = (_switch_to(machine, run) for cuda in majors if (run := usable_releases(machine, cuda)))
-    return next(plans, None)
+    # A plan is of no use if torch must move to a build that the machine's Python has no wheel for.
+    return next((x for x in plans if x.torch_series or machine.torch in (None, x.build)), None)
 
 
 def usable_releases(machine: Machine, cuda: int) -> tuple[Release, ...]:
@@ -101,7 +102,7 @@ def _keep(machine: Machine, build: Build, lacks_only_cudnn: bool) -> Plan | None
 def _switch_to(machine: Machine, run: tuple[Release, ...]) -> Plan:
     build = Build(run[-1].cuda, run[-1].cudnn)
     moves_torch = machine.torch is not None and machine.torch != build
-    series = tuple(_torch_series(build)) if moves_torch else ()
+    series = torch_series(build, machine.python) if moves_torch else ()
     with_extras = tuple(row for row in run if row.extras)
     installed = Build(major(machine.cuda), major(machine.cudnn))
 
@@ -143,8 +144,14 @@ def _after(series: str) -> str:
     return f"{first}.{second + 1}"
 
 
-def _torch_series(build: Build) -> Iterator[str]:
-    return (name for name, pair in tables.torch_builds().items() if Build(*pair) == build)
+def torch_series(build: Build, python: int | None) -> tuple[str, ...]:
+    """Those whose default wheel is this build, and that have one for the Python if it is known."""
+    names = tuple(name for name, pair in tables.torch_builds().items() if Build(*pair) == build)
+    span = (tables.wheel_spans("torch", "linux-x86_64") or {}).get(python or 0)
+    if not span:
+        return names
+    first, last = (release(version)[:2] for version in span)
+    return tuple(name for name in names if first <= release(name) <= last)
 
 
 def _is_before_turing(machine: Machine) -> bool:

@@ -71,6 +71,15 @@ def test_torch_keeps_its_libraries_or_moves_along():
     assert on_windows.torch_series and not on_windows.requirements[1:]
 
 
+def test_torch_moves_only_to_a_release_with_a_wheel_for_the_python():
+    [newest] = solve(Machine(os="linux", python=14, torch=Build(11, 8)), CUDA_12)
+    old_driver = Machine(os="linux", python=12, torch=CUDA_12, driver="470.82")
+
+    assert newest.requirements[1:] == ("torch>=2.9,<2.11",)
+    assert solve(old_driver, CUDA_12) == []
+    assert "525 or later" in cuda_fixes(old_driver, CUDA_12)[0].advice
+
+
 def test_nothing_is_installed_for_a_driver_that_runs_no_release():
     [fix] = cuda_fixes(Machine(driver="418.39"), CUDA_12)
 
