@@ -74,7 +74,7 @@ def median_and_p99(seconds):
 def run(service, deliveries):
     github = service.github
     service.skip_daily_job()
-    process = service.serve()
+    process = service.serve(worker_nice=None)
     process.wait_to_say("takes jobs")
     service.get("/healthz")
     time.sleep(1)

@@ -47,6 +47,7 @@ class Settings(BaseSettings):
     operator_token: SecretStr | None = None
 
     concurrency: PositiveInt = 4
+    worker_nice: Annotated[int, Field(ge=0, le=19)] = 10
     lease_seconds: PositiveFloat = 30
     drain_seconds: PositiveFloat = 25
     gpu_timeout_seconds: PositiveFloat = 1800

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import os
 import secrets
 import socket
 import time
@@ -64,6 +65,7 @@ def command(host: str, port: int, no_worker: bool) -> None:
 
 def _work(settings: Settings, listener: socket.socket) -> None:
     listener.close()
+    os.nice(settings.worker_nice)  # GitHub waits for the web process, and nothing for this one.
     while not (settings := with_stored_app(settings)).has_credentials:
         time.sleep(0.5)  # Until the operator's page has created the App.
     configure_logging(settings)

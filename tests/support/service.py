@@ -101,7 +101,9 @@ class Service:
     def __init__(self, github, folder, auth="app", **settings):
         self.github = github
         self.folder = folder
-        self.given = {**github.settings(auth), "data_dir": folder / "data", **settings}
+        # A worker that gave way to the other tests would hardly run.
+        defaults = {**github.settings(auth), "data_dir": folder / "data", "worker_nice": "0"}
+        self.given = defaults | settings
         self.settings = Settings(**self.given)
         self.database = Database(self.settings)
         self.jobs = JobStore(self.database)

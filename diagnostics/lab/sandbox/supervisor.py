@@ -22,6 +22,7 @@ def main() -> None:
     lifeline, data_bytes, file_bytes = map(int, sys.argv[1:4])
     os.set_inheritable(lifeline, False)
     _lower(resource.RLIMIT_CORE, 0)
+    _keep_priority()
     if sys.argv[4] == "adopt":
         _adopt_orphans()
     child = os.fork()
@@ -33,6 +34,16 @@ def main() -> None:
     code = _wait(child)
     # Like a shell and like bubblewrap, report death by a signal as 128 plus its number.
     os._exit(code if code >= 0 else 128 - code)
+
+
+def _keep_priority() -> None:
+    """Where Linux shares the processor out by session, a new session sheds its parent's `nice`."""
+    if (nice := os.nice(0)) > 0:
+        try:
+            os.write(descriptor := os.open("/proc/self/autogroup", os.O_WRONLY), b"%d" % nice)
+            os.close(descriptor)
+        except OSError:
+            return
 
 
 def _adopt_orphans() -> None:

@@ -1,5 +1,6 @@
 """`onnx-triage serve` in the hands of an operator."""
 
+import os
 import signal
 import socket
 import subprocess
@@ -23,12 +24,16 @@ def installation(github, tmp_path):
 
 
 def test_with_no_credentials_it_shows_an_example_and_how_to_connect(installation):
-    process = installation.serve(github_token=None, webhook_secret=None)
+    process = installation.serve(github_token=None, webhook_secret=None, worker_nice=None)
     assert "Reproduced" in process.output
     assert "model.fixed.onnx" in process.output
     assert f"{installation.url}/webhook" in process.output
     assert installation.get("/healthz").json() == {"status": "ok", "workers": 0}
     assert installation.github.repository().open_issue().announce("opened").status == 401
+
+    process.wait_to_say("Started the worker")
+    assert process.child("web").nice() == os.nice(0)
+    wait_for(lambda: process.child("worker").nice() > os.nice(0))
 
     family = process.family()
     process.signal(signal.SIGKILL)

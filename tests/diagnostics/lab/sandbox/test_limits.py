@@ -1,7 +1,9 @@
+import os
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
@@ -29,6 +31,21 @@ def test_a_crash_is_a_result(any_method, run_python):
 def test_time(any_method, run_python):
     outcome = run_python(any_method, "import time; time.sleep(600)", seconds=0.2)
     assert outcome.ending is Ending.TIMED_OUT
+
+
+@pytest.mark.skipif(
+    not Path("/proc/self/autogroup").exists() or os.geteuid() != 0,
+    reason="needs autogroups, and root: Linux refuses others that ask just after another process",
+)
+def test_a_childs_session_keeps_the_parents_priority(tmp_path):
+    code = (
+        "import os, pathlib, sys\n"
+        "from diagnostics.lab.sandbox import Limits, plain_process\n"
+        "os.nice(1 - os.nice(0))\n"
+        "command, folder = ['/bin/cat', '/proc/self/autogroup'], pathlib.Path(sys.argv[1])\n"
+        "print(plain_process().run(command, folder=folder, limits=Limits()).stdout)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, tmp_path]).split()[-1] == b"1"
 
 
 def test_one_large_allocation_is_refused(any_method, run_python):
