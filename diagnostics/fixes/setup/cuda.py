@@ -114,11 +114,9 @@ def system_libraries(machine: Machine, build: Build) -> Fix | None:
             return Fix(f"{advice} cuDNN before 8.9.4 also needs `zlibwapi.dll` there.")
         return Fix(rf"{advice} cuDNN's installer leaves `CUDNN\v9.x\bin\{build.cuda}.x` off it.")
     advice += f", and put the library folders on {path} or register them with `ldconfig`."
-    if Build(build.cuda).completed() != build or build.cuda not in _TOOLKITS:
-        return Fix(advice)
-    toolkit, image = _TOOLKITS[build.cuda]
-    if machine.container:
-        return Fix(f"{advice} In a container, the simplest way is to start from `{image}`.")
+    if machine.container or not _has_usual_toolkit(build):
+        return Fix(advice + _image_advice(machine, build))
+    toolkit, _ = _TOOLKITS[build.cuda]
     cudnn = "libcudnn8" if build.cudnn == 8 else f"libcudnn{build.cudnn}-cuda-{build.cuda}"
     packages = [cudnn] if has_toolkit else [f"cuda-libraries-{toolkit.replace('.', '-')}", cudnn]
     folder = "/usr/local/cuda" if has_toolkit else f"/usr/local/cuda-{toolkit}"
@@ -142,10 +140,18 @@ def _expose_toolkit(machine: Machine, build: Build, library: str) -> Fix:
     advice += f" If the file is nowhere, install all of CUDA {build.cuda}'s libraries."
     if build.cudnn and major(machine.cudnn) != build.cudnn:
         advice += f" cuDNN {build.cudnn}, a separate download, must be found in the same way."
-    if machine.container and build.cuda in _TOOLKITS and Build(build.cuda).completed() == build:
-        image = _TOOLKITS[build.cuda][1]
-        advice += f" In a container, the simplest way is to start from `{image}`."
-    return Fix(advice)
+    return Fix(advice + _image_advice(machine, build))
+
+
+def _has_usual_toolkit(build: Build) -> bool:
+    return build.cuda in _TOOLKITS and Build(build.cuda).completed() == build
+
+
+def _image_advice(machine: Machine, build: Build) -> str:
+    if not (machine.container and build.cuda and _has_usual_toolkit(build)):
+        return ""
+    _, image = _TOOLKITS[build.cuda]
+    return f" In a container, the simplest way is to start from `{image}`."
 
 
 def other_package(machine: Machine, cuda: int | None) -> Fix | None:

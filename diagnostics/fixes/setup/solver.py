@@ -148,10 +148,7 @@ def torch_series(build: Build, python: int | None) -> tuple[str, ...]:
     """Those whose default wheel is this build, and that have one for the Python if it is known."""
     names = tuple(name for name, pair in tables.torch_builds().items() if Build(*pair) == build)
     span = (tables.wheel_spans("torch", "linux-x86_64") or {}).get(python or 0)
-    if not span:
-        return names
-    first, last = (release(version)[:2] for version in span)
-    return tuple(name for name in names if first <= release(name) <= last)
+    return tuple(name for name in names if not span or tables.has_wheel(span, name))
 
 
 def _is_before_turing(machine: Machine) -> bool:

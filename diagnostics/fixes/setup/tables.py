@@ -158,3 +158,9 @@ def wheel_spans(package: str, platform: str) -> dict[int, tuple[str, str]] | Non
     if not (listed := table("wheels").get(package)):
         return None
     return {int(python): (a, b) for python, (a, b) in listed["rows"].get(platform, {}).items()}
+
+
+def has_wheel(span: tuple[str, str] | None, version: str) -> bool:
+    """A series such as "1.24" counts if any of its releases does."""
+    wanted = release(version)[:3]
+    return span is not None and release(span[0])[: len(wanted)] <= wanted <= release(span[1])

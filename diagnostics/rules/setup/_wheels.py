@@ -53,15 +53,9 @@ def unsupported_platform(facts: Facts) -> str | None:
     return name["name"] if name else None
 
 
-def has_wheel(span: tuple[str, str] | None, version: str) -> bool:
-    """A series such as "1.24" counts if any of its releases does."""
-    wanted = release(version)[:3]
-    return span is not None and release(span[0])[: len(wanted)] <= wanted <= release(span[1])
-
-
 def pythons_for(spans: dict[int, tuple[str, str]], version: str) -> str:
     """Such as "Python 3.8 to 3.11", or "" if the release has no wheel on the platform."""
-    fitting = [python for python, span in spans.items() if has_wheel(span, version)]
+    fitting = [python for python, span in spans.items() if tables.has_wheel(span, version)]
     if len(fitting) > 1:
         return f"Python 3.{min(fitting)} to 3.{max(fitting)}"
     return f"Python 3.{fitting[0]}" if fitting else ""

@@ -14,7 +14,6 @@ from diagnostics.report import Basis, Fix
 from diagnostics.rules.rule import Verdict, rule
 from diagnostics.rules.setup._reading import machine_of, runtime_package
 from diagnostics.rules.setup._wheels import (
-    has_wheel,
     newest_with_wheel,
     platform_of,
     pythons_for,
@@ -73,7 +72,7 @@ def _described(facts: Facts) -> Iterator[Verdict]:
         machine = replace(machine, python=int(titled["minor"]))
     package, version = runtime_package(facts), machine.onnxruntime or version
     spans = tables.wheel_spans(package, platform_of(facts, machine)) or {}
-    if not machine.python or has_wheel(spans.get(machine.python), version):
+    if not machine.python or tables.has_wheel(spans.get(machine.python), version):
         return
     explanation, fixes = _explain(facts, machine, package, version)
     yield Verdict(
@@ -130,7 +129,7 @@ def _explain(facts: Facts, machine: Machine, package: str, version: str) -> tupl
         advice = "Remove the pin, so that the installer takes a newer or older release that fits."
         unpin = Fix(advice, (commands.install(machine, package),))
         fixes.append(unpin if pythons else newest_with_wheel(machine, package, (newest, newest)))
-    if span and (not version or has_wheel(span, version)):
+    if span and (not version or tables.has_wheel(span, version)):
         return f"{explanation} So the index, pip or the system is what rules it out.", [
             upgrade_pip,
             *fixes,
